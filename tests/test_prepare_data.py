@@ -1,0 +1,94 @@
+import subprocess
+import sys
+from collections import Counter
+
+import nltk
+import pyarrow.parquet as pq
+import pytest
+
+from wordle_lib import compute_score, prepare_data, reference_depth
+
+
+def prepare(folder, *args):
+    return prepare_data.main(["--output_dir", str(folder), *map(str, args)])
+
+
+def rows(folder, name):
+    return pq.read_table(folder / f"wordle_{name}.parquet").to_pylist()
+
+
+def test_the_documented_command(tmp_path):
+    command = "-m wordle_lib.prepare_data --num_train 2000 --num_test 20 --output_dir data"
+    said = subprocess.check_output([sys.executable, *command.split()], cwd=tmp_path, text=True)
+    assert "2000 rows, 136 distinct words" in said
+    train, test = rows(tmp_path / "data", "train"), rows(tmp_path / "data", "test")
+    counts = Counter(row["answer"] for row in train)
+    assert set(counts.values()) == {14, 15}
+    assert len({row["answer"] for row in test} - set(counts)) == len(test) == 20
+    prompt, answer = train[0]["prompt"], train[17]["answer"]
+    assert train[17] == {
+        "prompt": prompt,
+        "raw_prompt": prompt,
+        "answer": answer,
+        "index": f"wordle_train_{answer}",
+        "data_source": "wordle",
+        "reward_model": {"ground_truth": answer},
+        "extra_info": {"split": "train", "index": 17},
+    }
+    assert prompt[0]["content"].startswith("You are a competitive game player")
+    assert "<guess>[word]</guess>" in prompt[0]["content"]
+    assert prompt[1]["content"].startswith("[GAME] You are Playing Wordle")
+
+
+def test_the_seed_decides_the_rows(tmp_path):
+    for name, seed in [("a", 1), ("b", 1), ("c", 2)]:
+        prepare(tmp_path / name, "--seed", seed)
+    assert rows(tmp_path / "a", "train") == rows(tmp_path / "b", "train")
+    assert rows(tmp_path / "a", "test") != rows(tmp_path / "c", "test")
+
+
+def test_own_system_prompt(tmp_path):
+    (tmp_path / "prompt.txt").write_bytes("\ufeff你好\r\n猜词\r\n".encode())
+    prepare(tmp_path, "--system_prompt", tmp_path / "prompt.txt")
+    assert rows(tmp_path, "test")[0]["prompt"][0]["content"] == "你好\n猜词"
+
+
+def test_warm_up_dialogues_are_reference_wins_on_training_words(tmp_path, capsys):
+    prepare(tmp_path, "--num_sft", 150)
+    dialogues = rows(tmp_path, "sft")
+    assert len(dialogues) == 150
+    assert {r["answer"] for r in dialogues} == {r["answer"] for r in rows(tmp_path, "train")}
+    for row in dialogues:
+        result = compute_score("wordle", row["messages"], row["answer"])
+        assert (result["correct"], result["num_guesses"]) == (1, reference_depth(row["answer"]))
+        assert row["messages"][-1]["role"] == "assistant"
+    prepare(tmp_path, "--seed", 1)
+    assert "earlier run" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "args",
+    ["--num_test 156", "--num_test -1", "--num_train 0", "--num_train 9999999999", "--words no"],
+)
+def test_an_impossible_call_gets_one_sentence_and_changes_nothing(tmp_path, capsys, args):
+    prepare(tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert prepare(tmp_path, *args.split()) == 2
+    assert capsys.readouterr().err.count("\n") == 1
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_failure_on_the_second_file_leaves_the_first(tmp_path, capsys):
+    (tmp_path / "wordle_train.parquet").write_text("old")
+    (tmp_path / "wordle_test.parquet").mkdir()
+    assert prepare(tmp_path) == 2
+    assert (tmp_path / "wordle_train.parquet").read_text() == "old"
+    assert prepare(tmp_path / "wordle_train.parquet") == 2
+    assert "Cannot write to the folder" in capsys.readouterr().err
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_missing_nltk_data_names_the_command(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(nltk.data, "path", [])
+    assert prepare(tmp_path, "--words", "nltk") == 2
+    assert "nltk.downloader words averaged_perceptron_tagger_eng" in capsys.readouterr().err

@@ -1,0 +1,44 @@
+"""The rows of the parquet files."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from wordle_lib.game.engine import replay
+from wordle_lib.game.prompt import Message
+from wordle_lib.game.protocol import guess_tag
+from wordle_lib.game.reference import reference_guesses
+from wordle_lib.game.words import WordList
+
+MESSAGES = pa.list_(pa.struct([("role", pa.string()), ("content", pa.string())]))
+
+
+def rl_table(answers: Sequence[str], split: str, prompt: list[Message]) -> pa.Table:
+    """A row per game. The secret travels beside the prompt, never in it."""
+    prompts = pa.repeat(pa.scalar(prompt, MESSAGES), len(answers))
+    return pa.table(
+        {
+            "prompt": prompts,
+            "raw_prompt": prompts,
+            "answer": answers,
+            "index": [f"wordle_{split}_{answer}" for answer in answers],
+            "data_source": ["wordle"] * len(answers),
+            "reward_model": [{"ground_truth": answer} for answer in answers],
+            "extra_info": [{"split": split, "index": row} for row in range(len(answers))],
+        }
+    )
+
+
+def sft_table(answers: Sequence[str], words: WordList, prompt: list[Message]) -> pa.Table:
+    """A row per warm-up dialogue: scripted games of the reference player."""
+    dialogues = {answer: prompt + _dialogue(answer, words) for answer in set(answers)}
+    messages = pa.array([dialogues[answer] for answer in answers], MESSAGES)
+    return pa.table({"messages": messages, "answer": answers})
+
+
+def _dialogue(answer: str, words: WordList) -> list[Message]:
+    messages = []
+    for turn in replay(answer, map(guess_tag, reference_guesses(answer, words)), words).turns:
+        messages.append({"role": "assistant", "content": turn.reply})
+        messages.append({"role": "user", "content": turn.message})
+    return messages[:-1]  # end on the reply: there is nothing to learn from "You win."

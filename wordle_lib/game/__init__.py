@@ -1,0 +1,1 @@
+"""The rules of Wordle. Every other part of the library builds on these."""

@@ -1,0 +1,26 @@
+"""How a word is read from a model's reply."""
+
+import re
+
+# A complete tag: an opening, a closing, and no other guess tag between them. The possessive
+# `*+` never backtracks, so no reply can make the search take more than linear time.
+TAG = re.compile(r"<guess>((?:[^<]++|<(?!/?guess>))*+)</guess>")
+WORD = re.compile(r"\s*+(\[)?\s*+([A-Za-z]{5})\s*+(?(1)\])\s*+")
+
+
+def guess_tag(word: str) -> str:
+    """The tidy reply that plays `word`."""
+    return f"<guess>[{word}]</guess>"
+
+
+def read_reply(reply: str) -> tuple[str | None, bool]:
+    """The word in the last complete tag, if there is one, and whether the reply is well formatted.
+
+    A reply with several tags still plays, since models change their minds, but it is not well
+    formatted. Only one of its words is ever played, or a reply could try the whole dictionary.
+    """
+    tags = TAG.findall(reply)
+    found = WORD.fullmatch(tags[-1]) if tags else None
+    if found is None:
+        return None, False
+    return found[2].lower(), len(tags) == 1

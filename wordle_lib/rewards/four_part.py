@@ -1,0 +1,93 @@
+"""The four-part reward: win, get close, be quick, be tidy.
+
+The worst win earns 1 + 1/6 and the best loss 0.8 + 0.2, so no loss is ever worth aiming for.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wordle_lib.errors import InputError
+from wordle_lib.game.engine import Game
+from wordle_lib.game.episode import Episode
+from wordle_lib.game.feedback import GREEN, YELLOW
+from wordle_lib.game.transcript import find_replies
+from wordle_lib.game.words import DEFAULT_WORDS
+
+WEIGHTS = {"correct": 1.0, "partial": 1.0, "length_bonus": 1.0, "format": 0.2}
+
+
+def correct_answer(ep: Episode) -> float:
+    """1 for a win. This is the goal; the other three parts only help a player to find it."""
+    return 1.0 if ep.won else 0.0
+
+
+def partial_answer(ep: Episode, partial: str = "last") -> float:
+    """On a loss, 0.2 a green and 0.1 a yellow of the last accepted guess (or of the "best").
+
+    Without it, all of a beginner's losses look alike and there is nothing to learn from. A win
+    gets none: five greens would only pay for the same win a second time.
+    """
+    if partial not in ("last", "best"):
+        raise InputError(f'partial must be "last" or "best", not {partial!r}.')
+    if ep.won or not ep.patterns:
+        return 0.0
+    if partial == "best":
+        return max(map(closeness, ep.patterns))
+    return closeness(ep.patterns[-1])
+
+
+def closeness(pattern: str) -> float:
+    """The partial credit of one pattern, counted in tenths so that 0.7 comes out as 0.7."""
+    return (2 * pattern.count(GREEN) + pattern.count(YELLOW)) / 10
+
+
+def length_bonus(ep: Episode) -> float:
+    """1 / turns spent, on a win. Paid on a loss too, it would reward giving up at once."""
+    return 1 / ep.turns_spent if ep.won else 0.0
+
+
+def format_reward(ep: Episode) -> float:
+    """The share of replies that are well formatted.
+
+    A model that cannot write the tag never gets to play, so this is its first rung. It is a
+    share and not a count, or a player would drag the game out to collect more of it.
+    """
+    turns = ep.turns_spent
+    return ep.well_formatted / turns if turns else 0.0
+
+
+def score(ep: Episode, partial: str = "last") -> dict[str, float]:
+    """The four values by name, unweighted."""
+    return {
+        "correct": correct_answer(ep),
+        "partial": partial_answer(ep, partial),
+        "length_bonus": length_bonus(ep),
+        "format": format_reward(ep),
+    }
+
+
+def total(ep: Episode, partial: str = "last") -> float:
+    """The weighted sum: the one number that training sees."""
+    return _weighted(score(ep, partial))
+
+
+def _weighted(parts: dict[str, float]) -> float:
+    return round(sum([WEIGHTS[name] * parts[name] for name in parts]), 12)
+
+
+def compute_score(
+    data_source: str,
+    solution_str: Any,
+    ground_truth: str,
+    extra_info: Mapping[str, Any] | None = None,
+    **kwargs: Any,
+) -> dict[str, float]:
+    """Score a rollout the way verl asks: replay the model's replies through the game.
+
+    Two keywords are read, `words` and `partial`. Trainers pass others, which are ignored.
+    """
+    game = Game(ground_truth, kwargs.get("words", DEFAULT_WORDS))
+    game.play(find_replies(solution_str, extra_info))
+    ep = game.episode(reference_depth=0)  # no part of this reward reads it
+    parts = score(ep, kwargs.get("partial", "last"))
+    return {"score": _weighted(parts), **parts, "num_guesses": ep.turns_spent}
