@@ -1,16 +1,25 @@
 """How a word is read from a model's reply."""
 
 import re
+from unicodedata import normalize
 
 # A complete tag: an opening, a closing, and no other guess tag between them. The possessive
 # `*+` never backtracks, so no reply can make the search take more than linear time.
 TAG = re.compile(r"<guess>((?:[^<]++|<(?!/?guess>))*+)</guess>")
 WORD = re.compile(r"\s*+(\[)?\s*+([A-Za-z]{5})\s*+(?(1)\])\s*+")
 
+JAM = "..."  # what a scripted player says when it jams: a reply with no guess in it
+
 
 def guess_tag(word: str) -> str:
     """The tidy reply that plays `word`."""
     return f"<guess>[{word}]</guess>"
+
+
+def typed_reply(typed: str) -> str:
+    """The reply for what a person typed: a bare word gets its tag, anything else goes as it is."""
+    word = normalize("NFKC", typed).strip()  # a Chinese keyboard may type full-width letters
+    return guess_tag(word) if word.isalpha() else typed
 
 
 def read_reply(reply: str) -> tuple[str | None, bool]:

@@ -1,0 +1,1 @@
+"""Pictures of games and rewards. Matplotlib loads only when a figure is drawn."""

@@ -1,0 +1,97 @@
+"""Games as coloured tiles.
+
+Every tile also carries its mark, and sets both its colours, so a board reads the same without
+colour vision and in a dark theme.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from html import escape
+
+from wordle_lib.display.labels import label
+from wordle_lib.game.episode import Episode, Turn
+from wordle_lib.game.protocol import guess_tag
+from wordle_lib.language import tr
+
+# mark: (background, text)
+TILE_COLOURS = {"G": ("#1f7a3d", "#fff"), "Y": ("#f2c744", "#000"), "X": ("#5f6368", "#fff")}
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """HTML for a notebook, and the same thing as text for everywhere else."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def tiles(word: str, pattern: str) -> Picture:
+    """One guess with its marks."""
+    html = ""
+    for letter, mark in zip(word.upper(), pattern, strict=True):
+        background, ink = TILE_COLOURS[mark]
+        html += (
+            '<span style="display:inline-block;width:32px;padding:4px 0;margin:1px;'
+            f"border-radius:3px;text-align:center;font:bold 17px/18px monospace;color:{ink};"
+            f'background:{background}">{escape(letter)}'
+            f'<small style="display:block;font:10px/10px monospace">{mark}</small></span>'
+        )
+    return Picture(f"{word}  {pattern}", f'<div style="white-space:nowrap">{html}</div>')
+
+
+def board(
+    games: Episode | Mapping[str, Episode], reward: Callable[[Episode], float] | None = None
+) -> Picture:
+    """One game, or several side by side under their titles, each with its reward if given."""
+    titled = {"": games} if isinstance(games, Episode) else games
+    boards = [_one_board(title, ep, reward) for title, ep in titled.items()]
+    html = "".join(f'<div style="width:180px">{one.html}</div>' for one in boards)
+    return Picture(
+        "\n\n".join(one.text for one in boards),
+        f'<div class="tex2jax_ignore mathjax_ignore" '
+        f'style="display:flex;flex-wrap:wrap;gap:12px 24px">{html}</div>',
+    )
+
+
+def _one_board(title: str, ep: Episode, reward: Callable[[Episode], float] | None) -> Picture:
+    rows = [_caption(title, "font-weight:bold")] if title else []
+    rows.append(_caption(tr(f"secret: {ep.answer}", f"秘密单词：{ep.answer}")))
+    rows += turn_rows(ep) or [_caption(tr("(no reply)", "（没有回复）"))]
+    if reward:
+        value = round(reward(ep), 3)
+        rows.append(_caption(tr(f"reward: {value}", f"奖励：{value}"), "font-weight:bold"))
+    return Picture("\n".join(row.text for row in rows), "".join(row.html for row in rows))
+
+
+def turn_rows(ep: Episode) -> list[Picture]:
+    if ep.turns:
+        return [_turn(turn) for turn in ep.turns]
+    return [tiles(word, pattern) for word, pattern in zip(ep.guesses, ep.patterns, strict=True)]
+
+
+def _turn(turn: Turn) -> Picture:
+    if turn.word and turn.pattern:
+        row = tiles(turn.word, turn.pattern)
+        if turn.well_formatted:
+            return row
+        remark = _caption(tr("↑ more than one tag", "↑ 标签不止一个"), "font-size:11px")
+        return Picture(f"{row.text}  {remark.text}", row.html + remark.html)
+    said = turn.word if turn.reply == guess_tag(turn.word or "") else " ".join(turn.reply.split())
+    said = said if len(said or "") <= 20 else f"{said:.19}…"
+    why = label(turn.rejection or "")
+    return Picture(
+        f"{said}  × {why}",
+        '<div style="width:168px;box-sizing:border-box;min-height:36px;margin:1px;padding:2px 4px;'
+        'border:1px dashed #888;border-radius:3px;font-size:12px;line-height:15px;overflow:hidden">'
+        f'<span style="font-family:monospace">{escape(said or "")}</span><br>× {why}</div>',
+    )
+
+
+def _caption(text: str, style: str = "") -> Picture:
+    return Picture(text, f'<div style="{style}">{escape(text)}</div>')

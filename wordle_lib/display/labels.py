@@ -1,0 +1,24 @@
+"""What things are called on the page."""
+
+from wordle_lib.language import tr
+
+LABELS = {
+    "correct": ("correct", "猜中"),
+    "partial": ("partial", "部分匹配"),
+    "length_bonus": ("length bonus", "步数奖励"),
+    "format": ("format", "格式"),
+    "solved": ("solved", "解出"),
+    "economy": ("economy", "步数效率"),
+    "consistency": ("consistency", "一致性"),
+    "four_part": ("four-part reward", "四项奖励"),
+    "three_part": ("three-part reward", "三项奖励"),
+    "reward": ("reward", "奖励"),
+    "win_rate": ("win rate", "胜率"),
+    "no_word": ("no guess found", "没有读到猜测"),
+    "unknown_word": ("not in the word list", "不在词表中"),
+    "repeated": ("already played", "已经猜过"),
+}
+
+
+def label(key: str) -> str:
+    return tr(*LABELS[key]) if key in LABELS else key

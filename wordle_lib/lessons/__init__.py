@@ -1,0 +1,1 @@
+"""From one bilingual source to the notebooks and answer files. See docs/authoring.md."""

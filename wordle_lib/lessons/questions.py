@@ -1,0 +1,120 @@
+"""A quiz question as the source gives it, and the variant of it that a class is asked."""
+
+import json
+import random
+import re
+import tomllib
+from dataclasses import dataclass
+from string import ascii_uppercase
+from textwrap import indent
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from wordle_lib.errors import InputError
+from wordle_lib.language import LANGUAGES, tr
+from wordle_lib.teaching.answers import TOLERANCE, Answer
+from wordle_lib.teaching.quiz import how_to_answer
+
+KINDS = {
+    "true_false": ("true or false", "判断题"),
+    "single": ("single choice", "单选题"),
+    "multiple": ("multiple choice", "多选题"),
+    "number": ("compute", "计算题"),
+}
+JINJA = Environment(undefined=StrictUndefined)
+
+
+@dataclass(frozen=True)
+class Question:
+    spec: dict[str, Any]  # the TOML of the source
+    options: list[dict[str, Any]]  # in the order shown
+    numbers: dict[str, Any]  # the values put into a computed question
+
+    @property
+    def name(self) -> str:
+        return self.spec["id"]
+
+    @property
+    def kind(self) -> str:
+        return self.spec["kind"]
+
+    @property
+    def key(self) -> Answer:
+        if self.kind == "true_false":
+            return self.spec["answer"]
+        if self.kind == "number":
+            value: Any = JINJA.compile_expression(self.spec["answer"])(**self.numbers)
+            return round(value, 6)
+        return "".join(letter for letter, option in self._lettered() if option.get("right"))
+
+    @property
+    def key_literal(self) -> str:
+        return json.dumps(self.key) if isinstance(self.key, str) else repr(self.key)
+
+    def variant(self, rng: random.Random) -> "Question":
+        """The same question with another key. A true-or-false question has no other."""
+        if self.kind == "number":
+            return Question(self.spec, [], rng.choice(self.spec["numbers"][1:]))
+        drawn = self
+        while self.options and drawn.key == self.key:
+            drawn = Question(self.spec, rng.sample(self.options, len(self.options)), {})
+        return drawn
+
+    def markdown(self, language: str) -> str:
+        number, kind = self.name[1:], tr(*KINDS[self.kind], language)
+        title = tr(f"Question {number} ({kind})", f"第 {number} 题（{kind}）", language)
+        options = "\n".join(f"- **{x}.** {option[language]}" for x, option in self._lettered())
+        how = how_to_answer(self.kind, len(self.options), language)
+        return "\n\n".join(
+            filter(None, [f"#### {title}", self._fill(self.spec[language]), options, how])
+        )
+
+    def answer_entry(self, language: str) -> str:
+        """This question's part of the answer file, which `quiz.mark` reads."""
+        lines = [self._fill(self.spec["why"][language]), ""]
+        for letter, option in self._lettered():
+            lines.append(
+                f"- {letter} {'✓' if option.get('right') else '×'} {option['why'][language]}"
+            )
+        return f"{self.name} = {self.key_literal}\n" + indent("\n".join(lines).strip(), "    ")
+
+    def _lettered(self) -> list[tuple[str, dict[str, Any]]]:
+        return list(zip(ascii_uppercase, self.options, strict=False))
+
+    def _fill(self, text: str) -> str:
+        if self.kind == "number":
+            text = JINJA.from_string(text).render(answer=f"{self.key:g}", **self.numbers)
+        return text.strip()
+
+
+def read_question(toml: str) -> Question:
+    """The public variant: the options as written, and the first set of numbers."""
+    try:
+        spec = tomllib.loads(toml)
+        question = Question(spec, spec.get("options", []), spec.get("numbers", [{}])[0])
+        problem = _problem(question)
+    except (tomllib.TOMLDecodeError, KeyError) as error:
+        problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+    if problem:
+        raise InputError(f"In the question that begins {toml[:12]!r}, {problem}.")
+    return question
+
+
+def _problem(question: Question) -> str | None:
+    spec, key = question.spec, question.key
+    if not re.fullmatch(r"q\d+", question.name) or question.kind not in KINDS:
+        return f"the id must be like q1 and the kind one of {', '.join(KINDS)}"
+    for part in [spec, *question.options]:
+        if not all(part[language] and part["why"][language] for language in LANGUAGES):
+            return "a text is empty"
+    if question.kind == "true_false":
+        return None if isinstance(key, bool) else "the answer must be true or false"
+    if isinstance(key, str):
+        most = 1 if question.kind == "single" else len(question.options) - 1
+        fits = 1 <= len(key) <= most and 2 <= len(question.options) <= 8
+        return None if fits else "the number of options, or of right ones, does not fit the kind"
+    others = [float(Question(spec, [], numbers).key) for numbers in spec["numbers"][1:]]
+    if not others or any(abs(other - key) <= 2 * TOLERANCE for other in others):
+        return "further sets of numbers are needed, each with an answer unlike the first"
+    return None

@@ -1,0 +1,24 @@
+"""What a lesson imports: pictures, exercise checks and the quiz."""
+
+from wordle_lib.display.boards import board, tiles
+from wordle_lib.display.figures import axes, reward_bars
+from wordle_lib.teaching import quiz
+from wordle_lib.teaching.checks import call, check, expect
+from wordle_lib.teaching.notebook import episode, setup, show_source
+from wordle_lib.teaching.widgets import play_board, weight_sliders
+
+__all__ = [
+    "axes",
+    "board",
+    "call",
+    "check",
+    "episode",
+    "expect",
+    "play_board",
+    "quiz",
+    "reward_bars",
+    "setup",
+    "show_source",
+    "tiles",
+    "weight_sliders",
+]
