@@ -2,12 +2,25 @@
 
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 
 from wordle_lib.language import tr
 
 
 class InputError(ValueError):
     """Bad input. The message is one sentence that names the cause."""
+
+
+def require_extra(module: str, extra: str) -> None:
+    """Stop with the command that installs an optional dependency, if it is missing."""
+    if find_spec(module) is None:
+        command = f'pip install ".[{extra}]"'
+        raise InputError(
+            tr(
+                f"This needs {module}: in the course's repository, run `{command}`.",
+                f"这需要 {module}：请在课程仓库中运行 `{command}`。",
+            )
+        )
 
 
 def run_command(command: Callable[[], int]) -> int:

@@ -1,0 +1,36 @@
+"""Small tables and paragraphs that read the same in a notebook and in a terminal."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from unicodedata import east_asian_width
+
+from wordle_lib.display.boards import Picture
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Picture:
+    lines = [header, *rows]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    text = "\n".join(
+        "  ".join(c + " " * (w - _width(c)) for c, w in zip(line, widths, strict=True)).rstrip()
+        for line in lines
+    )
+    head, *body = (
+        "<tr>"
+        + "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in line)
+        + "</tr>"
+        for tag, line in zip(["th"] + ["td"] * len(lines), lines, strict=False)
+    )
+    return Picture(text, f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table>")
+
+
+def paragraph(text: str, bold: bool = False) -> Picture:
+    return Picture(text, f"<p><b>{escape(text)}</b></p>" if bold else f"<p>{escape(text)}</p>")
+
+
+def stacked(parts: Sequence[Picture]) -> Picture:
+    html = "".join(f'<div style="margin-bottom:10px">{part.html}</div>' for part in parts)
+    return Picture("\n\n".join(part.text for part in parts), html)
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -1,0 +1,152 @@
+"""What a training run learned, and how it is shown."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass
+from math import sqrt
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from wordle_lib.display.boards import Picture
+from wordle_lib.display.figures import pyplot
+from wordle_lib.display.labels import label
+from wordle_lib.display.tables import stacked, table
+from wordle_lib.game.episode import Episode
+from wordle_lib.lab.policy import FEATURES
+from wordle_lib.language import tr
+from wordle_lib.stats import Z_95, wilson_interval
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    words: int
+    games: int
+    win_rate: float
+    win_rate_interval: tuple[float, float]
+    mean_reward: float
+    mean_reward_interval: tuple[float, float]
+    mean_turns: float
+    mean_rejected: float
+
+
+def evaluate(paid: list[tuple[Episode, float]]) -> Evaluation:
+    """Means with 95% intervals. Games on one word are alike, so the intervals count words."""
+    by_word = defaultdict(list)
+    for ep, value in paid:
+        by_word[ep.answer].append(value)
+    win_rate, reward = fmean(ep.won for ep, _ in paid), fmean(value for _, value in paid)
+    samples = [fmean(v) for v in by_word.values()] if len(by_word) > 1 else [v for _, v in paid]
+    margin = Z_95 * stdev(samples) / sqrt(len(samples))
+    return Evaluation(
+        words=len(by_word),
+        games=len(paid),
+        win_rate=win_rate,
+        win_rate_interval=wilson_interval(win_rate, len(by_word)),
+        mean_reward=reward,
+        mean_reward_interval=(reward - margin, reward + margin),
+        mean_turns=fmean(ep.turns_spent for ep, _ in paid),
+        mean_rejected=fmean(ep.rejected for ep, _ in paid),
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Training:
+    weights: dict[str, float]
+    history: list[dict[str, float]]  # a row per step
+    games: list[Episode]  # sampled after training; the evaluations are of these
+    overall: Evaluation
+    trained: Evaluation
+    held_out: Evaluation
+
+    @property
+    def win_rate(self) -> float:
+        return self.overall.win_rate
+
+    @property
+    def mean_reward(self) -> float:
+        return self.overall.mean_reward
+
+    def curve(self, name: str) -> list[float]:
+        return [row[name] for row in self.history]
+
+    def as_dict(self) -> dict[str, Any]:
+        groups = {"train": asdict(self.trained), "held_out": asdict(self.held_out)}
+        return {**asdict(self.overall), **groups, "weights": self.weights}
+
+    def plot(self, path: str | Path | None = None) -> None:
+        """The reward, the win rate and each component by step: on the page, or into a file."""
+        figure, panels = pyplot().subplots(1, 3, figsize=(9, 2.9))
+        for panel, names in zip(panels, [["reward"], ["win_rate"], self._parts()], strict=True):
+            for i, name in enumerate(names):
+                style, title = ["-", "--", ":", "-."][i % 4], label(name.removeprefix("part/"))
+                panel.plot(self.curve("step"), self.curve(name), style, label=title)
+            panel.set(xlabel=label("step"), title=title)
+        panels[1].set_ylim(-0.03, 1.03)
+        panels[2].set_title(tr("components, unweighted", "各项（未加权）"))
+        panels[2].legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        if path:
+            figure.savefig(path)
+            pyplot().close(figure)
+
+    def text_curves(self) -> str:
+        """The same curves for a terminal, each scaled from its lowest value to its highest."""
+        rows = []
+        for name in ["reward", "win_rate", *self._parts()]:
+            curve = self.curve(name)
+            low, span = min(curve), (max(curve) - min(curve)) or 1
+            sampled = curve[:: max(1, len(curve) // 40)]
+            bars = "".join("▁▂▃▄▅▆▇█"[round(7 * (value - low) / span)] for value in sampled)
+            rows.append(
+                [label(name.removeprefix("part/")), f"{curve[0]:.2f}", bars, f"{curve[-1]:.2f}"]
+            )
+        return table(["", tr("first", "开始"), label("step"), tr("last", "结束")], rows).text
+
+    def write_tensorboard(self, folder: str | Path) -> None:
+        from tensorboard.summary import Writer
+
+        writer = Writer(str(folder))
+        for row in self.history:
+            for name in row.keys() - {"step"}:
+                writer.add_scalar(name, row[name], int(row["step"]))
+        writer.close()
+
+    def _parts(self) -> list[str]:
+        return [name for name in self.history[0] if name.startswith("part/")]
+
+    def __repr__(self) -> str:
+        return self._picture().text
+
+    def _repr_html_(self) -> str:
+        return self._picture().html
+
+    def _picture(self) -> Picture:
+        groups = {
+            tr("all", "全部"): self.overall,
+            tr("trained on", "训练过的"): self.trained,
+            tr("held out", "留出的"): self.held_out,
+        }
+        rows = [
+            [
+                f"{title} ({e.words})",
+                "{:.1%} [{:.0%}, {:.0%}]".format(e.win_rate, *e.win_rate_interval),
+                "{:.2f} [{:.2f}, {:.2f}]".format(e.mean_reward, *e.mean_reward_interval),
+                f"{e.mean_turns:.2f}",
+                f"{e.mean_rejected:.2f}",
+            ]
+            for title, e in groups.items()
+        ]
+        interval = tr(" [95% interval]", " [95% 区间]")
+        header = [
+            tr("words", "单词"),
+            label("win_rate") + interval,
+            label("mean_reward") + interval,
+        ]
+        weights = [[name, tr(*FEATURES[name]), f"{w:+z.1f}"] for name, w in self.weights.items()]
+        return stacked(
+            [
+                table([*header, label("turns"), label("rejected")], rows),
+                table(
+                    [tr("feature", "特征"), tr("meaning", "含义"), tr("weight", "权重")], weights
+                ),
+            ]
+        )
