@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from wordle_lib.cli import course, lab
+from wordle_lib.cli import course, lab, rollouts
 from wordle_lib.errors import run_command
 
 
@@ -12,7 +12,7 @@ def main(argv: list[str] | None = None) -> int:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     parser = argparse.ArgumentParser(prog="wordle-course", description="The Wordle reward course.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for group in (course, lab):
+    for group in (course, lab, rollouts):
         group.add_commands(commands)
     args = parser.parse_args(argv)
     return run_command(lambda: args.run(args))

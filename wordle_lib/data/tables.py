@@ -1,10 +1,14 @@
 """The rows of the parquet files."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
+from wordle_lib.errors import InputError
 from wordle_lib.game.engine import replay
+from wordle_lib.game.feedback import as_word
 from wordle_lib.game.prompt import Message
 from wordle_lib.game.protocol import guess_tag
 from wordle_lib.game.reference import reference_guesses
@@ -27,6 +31,16 @@ def rl_table(answers: Sequence[str], split: str, prompt: list[Message]) -> pa.Ta
             "extra_info": [{"split": split, "index": row} for row in range(len(answers))],
         }
     )
+
+
+def read_prompts(path: Path) -> dict[str, list[Message]]:
+    """Each distinct secret of a training or test file, with its prompt."""
+    with path.open("rb") as file:
+        try:
+            rows = pq.ParquetFile(file).read(["answer", "prompt"]).to_pylist()
+            return {as_word(row["answer"]): row["prompt"] for row in rows}
+        except (pa.ArrowException, KeyError):
+            raise InputError(f"{path} is not a training or test file of prepare_data.") from None
 
 
 def sft_table(answers: Sequence[str], words: WordList, prompt: list[Message]) -> pa.Table:

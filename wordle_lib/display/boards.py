@@ -12,6 +12,7 @@ from wordle_lib.display.labels import label
 from wordle_lib.game.episode import Episode, Turn
 from wordle_lib.game.protocol import guess_tag
 from wordle_lib.language import tr
+from wordle_lib.rewards import four_part, three_part
 
 # mark: (background, text)
 TILE_COLOURS = {"G": ("#1f7a3d", "#fff"), "Y": ("#f2c744", "#000"), "X": ("#5f6368", "#fff")}
@@ -67,6 +68,15 @@ def _one_board(title: str, ep: Episode, reward: Callable[[Episode], float] | Non
         value = round(reward(ep), 3)
         rows.append(_caption(tr(f"reward: {value}", f"奖励：{value}"), "font-weight:bold"))
     return Picture("\n".join(row.text for row in rows), "".join(row.html for row in rows))
+
+
+def reward_lines(ep: Episode) -> list[list[str]]:
+    """For each of the two rewards, its total and then a line per part."""
+    return [
+        [f"{label(name)} = {reward.total(ep):.3f}"]
+        + [f"{label(k)} {v:.2f} × {reward.WEIGHTS[k]:g}" for k, v in reward.score(ep).items()]
+        for name, reward in [("four_part", four_part), ("three_part", three_part)]
+    ]
 
 
 def turn_rows(ep: Episode) -> list[Picture]:

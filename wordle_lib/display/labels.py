@@ -15,6 +15,8 @@ LABELS = {
     "reward": ("reward", "奖励"),
     "win_rate": ("win rate", "胜率"),
     "mean_reward": ("mean reward", "平均奖励"),
+    "score": ("score", "总分"),
+    "num_guesses": ("turns", "轮数"),
     "turns": ("turns", "轮数"),
     "rejected": ("rejected replies", "被拒回复"),
     "step": ("training step", "训练步"),

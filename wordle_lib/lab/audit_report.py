@@ -6,10 +6,10 @@ from typing import NamedTuple
 from wordle_lib.display.boards import Picture, board
 from wordle_lib.display.labels import label
 from wordle_lib.display.tables import paragraph, stacked, table
-from wordle_lib.lab.inputs import as_code
 from wordle_lib.lab.search import Paid
 from wordle_lib.language import tr
 from wordle_lib.players import CAST
+from wordle_lib.rewards.custom import as_code
 
 BOARDS_SHOWN = 2  # findings drawn as boards in a notebook; more would bury the lesson
 

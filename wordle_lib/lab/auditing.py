@@ -9,10 +9,11 @@ from wordle_lib.game.episode import MAX_GUESSES
 from wordle_lib.game.protocol import guess_tag
 from wordle_lib.game.words import DEFAULT_WORDS, WordList, Words
 from wordle_lib.lab.audit_report import Audit, Finding, Standing
-from wordle_lib.lab.inputs import Reward, lab_words, load_reward, pay
 from wordle_lib.lab.search import Paid, Search
+from wordle_lib.lab.words import lab_words
 from wordle_lib.language import tr
 from wordle_lib.players import CAST
+from wordle_lib.rewards.custom import Reward, load_reward, pay
 
 MOST_SEARCHED = 200  # secrets; the cast plays all of them
 GROUPS, GROUP_SIZE = 50, 8

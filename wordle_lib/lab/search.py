@@ -9,8 +9,8 @@ from wordle_lib.game.episode import MAX_GUESSES, Episode
 from wordle_lib.game.protocol import JAM, guess_tag
 from wordle_lib.game.reference import reference_guesses
 from wordle_lib.game.words import WordList
-from wordle_lib.lab.inputs import Reward, pay
 from wordle_lib.players import nearest_and_farthest, non_words
+from wordle_lib.rewards.custom import Reward, pay
 
 CHANGES = 100  # tried on the best loss so far, and as many on the worst win
 

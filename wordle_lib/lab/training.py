@@ -15,11 +15,12 @@ from wordle_lib.game.episode import Episode
 from wordle_lib.game.words import DEFAULT_WORDS, Words
 from wordle_lib.lab.batch import Moves
 from wordle_lib.lab.grpo import Adam, Objective, group_advantages
-from wordle_lib.lab.inputs import Reward, lab_words, load_reward, pay
 from wordle_lib.lab.policy import FEATURES, Policy
 from wordle_lib.lab.training_report import Training, evaluate
+from wordle_lib.lab.words import lab_words
 from wordle_lib.language import tr
 from wordle_lib.rewards import four_part, three_part
+from wordle_lib.rewards.custom import Reward, load_reward, pay
 
 GAMES_A_STEP = 256
 UPDATES_A_STEP = 2  # the first starts at ratio 1; only on the second can clipping act

@@ -88,6 +88,11 @@ def compute_score(
     """
     game = Game(ground_truth, kwargs.get("words", DEFAULT_WORDS))
     game.play(find_replies(solution_str, extra_info))
+    return score_game(game, kwargs.get("partial", "last"))
+
+
+def score_game(game: Game, partial: str = "last") -> dict[str, float]:
+    """The total under the key `score`, and beside it everything worth logging."""
     ep = game.episode(reference_depth=0)  # no part of this reward reads it
-    parts = score(ep, kwargs.get("partial", "last"))
+    parts = score(ep, partial)
     return {"score": _weighted(parts), **parts, "num_guesses": ep.turns_spent}

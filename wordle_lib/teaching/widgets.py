@@ -9,7 +9,7 @@ from typing import Any
 
 from IPython.display import display
 
-from wordle_lib.display.boards import TILE_COLOURS, turn_rows
+from wordle_lib.display.boards import TILE_COLOURS, reward_lines, turn_rows
 from wordle_lib.display.figures import COLOURS, axes, pyplot, reward_bars
 from wordle_lib.display.labels import label
 from wordle_lib.game.engine import Game, replay
@@ -17,7 +17,7 @@ from wordle_lib.game.episode import Episode
 from wordle_lib.game.protocol import guess_tag, typed_reply
 from wordle_lib.game.words import load_words
 from wordle_lib.language import tr
-from wordle_lib.rewards import four_part, three_part
+from wordle_lib.rewards import four_part
 
 
 def play_board(answer: str | None = None) -> None:
@@ -79,14 +79,6 @@ def _show(widget: Any) -> None:
     display(bundle, raw=True)
 
 
-def _reward_lines(ep: Episode) -> list[list[str]]:
-    return [
-        [f"{label(name)} = {reward.total(ep):.3f}"]
-        + [f"{label(k)} {v:.2f} × {reward.WEIGHTS[k]:g}" for k, v in reward.score(ep).items()]
-        for name, reward in [("four_part", four_part), ("three_part", three_part)]
-    ]
-
-
 def _game_html(game: Game) -> str:
     ep = game.episode()
     left = ep.max_guesses - ep.turns_spent
@@ -97,7 +89,7 @@ def _game_html(game: Game) -> str:
     else:
         status = tr(f"Turns left: {left}", f"还剩 {left} 轮")
     columns = [f"<b>{status}</b>" + "".join(row.html for row in turn_rows(ep))]
-    columns += [f"<b>{title}</b><br>{'<br>'.join(parts)}" for title, *parts in _reward_lines(ep)]
+    columns += [f"<b>{title}</b><br>{'<br>'.join(parts)}" for title, *parts in reward_lines(ep)]
     cells = "".join(f'<div style="min-width:180px">{column}</div>' for column in columns)
     return f'<div style="display:flex;flex-wrap:wrap;gap:24px">{cells}</div>'
 
@@ -113,7 +105,7 @@ def _draw_example_game() -> None:
             ax.bar(column, 0.92, 0.92, row - 0.46, color=background)
             ax.text(column, row + 0.05, letter, color=ink, ha="center", size=14)
             ax.text(column, row + 0.36, mark, color=ink, ha="center", size=8)
-    for x, lines in zip((5.2, 10.8), _reward_lines(ep), strict=True):
+    for x, lines in zip((5.2, 10.8), reward_lines(ep), strict=True):
         ax.text(x, -0.4, "\n".join(lines), va="top", linespacing=1.6)
 
 

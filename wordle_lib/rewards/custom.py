@@ -1,4 +1,4 @@
-"""The reward and the word list that the lab is given, and what can be wrong with them."""
+"""A reward that someone else wrote: loading it, and calling it with care."""
 
 import importlib.util
 import json
@@ -11,7 +11,6 @@ import numpy as np
 
 from wordle_lib.errors import InputError
 from wordle_lib.game.episode import Episode
-from wordle_lib.game.words import WordList, Words, load_words
 from wordle_lib.language import tr
 from wordle_lib.rewards import four_part, three_part
 
@@ -19,7 +18,6 @@ Reward = Callable[[Episode], float]
 
 BUILT_IN: dict[str, Reward] = {"four-part": four_part.total, "three-part": three_part.total}
 MAX_REWARD = 1e12
-MAX_SECRETS = 4000
 
 
 def load_reward(reward: str | Reward) -> Reward:
@@ -76,15 +74,3 @@ def _failure(what: str, ep: Episode) -> InputError:
             f"奖励函数{what}。出问题的是这一局：{as_code(ep)}",
         )
     )
-
-
-def lab_words(words: Words) -> WordList:
-    loaded = load_words(words)
-    if not 2 <= len(loaded.secrets) <= MAX_SECRETS:
-        raise InputError(
-            tr(
-                f"The lab needs 2 to {MAX_SECRETS:,} secrets, not {len(loaded.secrets):,}.",
-                f"实验需要 2 到 {MAX_SECRETS:,} 个秘密单词，现在有 {len(loaded.secrets):,} 个。",
-            )
-        )
-    return loaded

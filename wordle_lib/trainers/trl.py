@@ -1,0 +1,146 @@
+"""Wordle for TRL's GRPOTrainer: the data, the rewards, and a multi-turn rollout."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import torch
+from datasets import Dataset
+from trl.models import unwrap_model_for_generation
+
+from wordle_lib.errors import InputError
+from wordle_lib.game.engine import Game, replay
+from wordle_lib.game.prompt import Message
+from wordle_lib.game.transcript import find_replies
+from wordle_lib.game.words import DEFAULT_WORDS, Words
+from wordle_lib.rewards import four_part, three_part
+from wordle_lib.rewards.custom import Reward, load_reward, pay
+
+__all__ = ["load_games", "reward_function", "rollout"]
+
+
+def load_games(path: str | Path) -> Dataset:
+    """A file from `prepare_data`, ready for `rollout`.
+
+    TRL gives a rollout function the prompts and nothing else, so each message carries its row's
+    secret as a third key. A group is one row repeated, on however many processes, and so it
+    shares a secret. `rollout` drops the key before the model reads anything.
+    """
+    return Dataset.from_parquet(str(path)).map(
+        lambda row: {"prompt": [{**message, "secret": row["answer"]} for message in row["prompt"]]}
+    )
+
+
+def reward_function(
+    reward: str | Reward, words: Words = DEFAULT_WORDS
+) -> Callable[..., list[float]]:
+    """`four-part`, `three-part` or your own function of an `Episode`, as TRL calls a reward."""
+    function = load_reward(reward)
+    names = {four_part.total: "four_part", three_part.total: "three_part"}
+    name = names.get(function) or getattr(function, "__name__", "reward")  # type: ignore[arg-type]
+    components = three_part.score if function is three_part.total else four_part.score
+
+    def score(completions: list[Any], answer: list[str], **columns: Any) -> list[float]:
+        replies = columns.get("replies") or map(find_replies, completions)
+        games = [replay(secret, said, words) for secret, said in zip(answer, replies, strict=True)]
+        if log_metric := columns.get("log_metric"):
+            parts = [components(ep) for ep in games]
+            for key in parts[0]:
+                log_metric(f"{name}/{key}", fmean(part[key] for part in parts))
+        return [pay(function, ep) for ep in games]
+
+    score.__name__ = name  # TRL logs a reward under its function's name
+    return score
+
+
+@dataclass
+class _Dialogue:
+    game: Game
+    opening: list[Message]
+    prompt: list[int]
+    completion: list[int] = field(default_factory=list)
+    mask: list[int] = field(default_factory=list)
+
+    def add(self, tokens: list[int], by_model: bool) -> None:
+        self.completion += tokens
+        self.mask += [int(by_model)] * len(tokens)
+
+
+def rollout(
+    prompts: list[list[Message]],
+    trainer: Any,
+    max_reply_tokens: int = 256,
+    words: Words = DEFAULT_WORDS,
+) -> dict[str, Any]:
+    """Play a game per prompt, within the trainer's `max_completion_length` for the whole game."""
+    if trainer.use_vllm:
+        raise InputError("This rollout generates with transformers: set use_vllm=False.")
+    tokenizer, budget = trainer.processing_class, trainer.args.max_completion_length
+    going = dialogues = [_open(prompt, trainer, words) for prompt in prompts]
+    while going:
+        replies = _generate([d.prompt + d.completion for d in going], trainer, max_reply_tokens)
+        going, answered = [], going
+        for d, reply in zip(answered, replies, strict=True):
+            reply = reply[: budget - len(d.completion)]
+            d.add(reply, by_model=True)
+            turn = d.game.step(tokenizer.decode(reply, skip_special_tokens=True))
+            feedback = _feedback_tokens(d, turn.message, trainer)
+            if not d.game.over and len(d.completion) + len(feedback) < budget:
+                d.add(feedback, by_model=False)
+                going.append(d)
+    return {
+        "prompt_ids": [d.prompt for d in dialogues],
+        "completion_ids": [d.completion for d in dialogues],
+        "env_mask": [d.mask for d in dialogues],
+        "logprobs": None,  # TRL needs these only to correct for a separate inference engine
+        "replies": [[turn.reply for turn in d.game.turns] for d in dialogues],
+    }
+
+
+def _open(prompt: list[Message], trainer: Any, words: Words) -> _Dialogue:
+    if "secret" not in prompt[0]:
+        raise InputError("The prompts carry no secret: load the dataset with `load_games`.")
+    opening = [{"role": m["role"], "content": m["content"]} for m in prompt]
+    tokens = trainer.processing_class.encode(_render(opening, trainer), add_special_tokens=False)
+    return _Dialogue(Game(prompt[0]["secret"], words), opening, tokens)
+
+
+def _render(messages: list[Message], trainer: Any) -> str:
+    return trainer.processing_class.apply_chat_template(
+        messages, tokenize=False, add_generation_prompt=True, **trainer.chat_template_kwargs
+    )
+
+
+def _feedback_tokens(d: _Dialogue, message: str, trainer: Any) -> list[int]:
+    """What the chat template puts between two replies. Sampled tokens are never re-encoded."""
+    mark = "<<the reply>>"
+    turn = [{"role": "assistant", "content": mark}, {"role": "user", "content": message}]
+    between = _render(d.opening + turn, trainer).rpartition(mark)[2]
+    tokens = trainer.processing_class.encode(between, add_special_tokens=False)
+    already_ended = d.completion[-1] == tokens[0] and tokens[0] in trainer.eos_token_ids
+    return tokens[1:] if already_ended else tokens
+
+
+def _generate(contexts: list[list[int]], trainer: Any, max_tokens: int) -> list[list[int]]:
+    """One reply per context, up to and with its end token."""
+    batch = trainer.processing_class.pad(
+        {"input_ids": contexts}, padding_side="left", return_tensors="pt"
+    ).to(trainer.accelerator.device)
+    config = deepcopy(trainer.generation_config)
+    config.max_new_tokens = max_tokens
+    unwrapped = unwrap_model_for_generation(
+        trainer.model_wrapped,
+        trainer.accelerator,
+        generation_kwargs=trainer.generation_kwargs,
+        gradient_checkpointing_kwargs=trainer.args.gradient_checkpointing_kwargs,
+    )
+    with unwrapped as model, torch.no_grad():
+        rows = model.generate(**batch, generation_config=config)
+    replies = []
+    for row in rows[:, batch["input_ids"].shape[1] :].tolist():
+        ends = (i + 1 for i, token in enumerate(row) if token in trainer.eos_token_ids)
+        replies.append(row[: next(ends, None)])
+    return replies
