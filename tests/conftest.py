@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import settings
 
@@ -8,3 +11,11 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def english(monkeypatch):
     monkeypatch.setenv("WORDLE_LANG", "en")
+
+
+def pytest_collection_modifyitems(items):
+    """bubblewrap is a system program that a student need not have. In CI it must be there."""
+    if "CI" not in os.environ and not shutil.which("bwrap"):
+        for item in items:
+            if item.get_closest_marker("sandbox"):
+                item.add_marker(pytest.mark.skip(reason="needs Linux with bubblewrap"))

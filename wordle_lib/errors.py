@@ -1,5 +1,6 @@
 """Mistakes in what the caller gave us, and how a command reports them."""
 
+import io
 import sys
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -25,6 +26,8 @@ def require_extra(module: str, extra: str) -> None:
 
 def run_command(command: Callable[[], int]) -> int:
     """The exit status of a command. Bad input prints its sentence, with no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may have no code for ✓
     try:
         return command()
     except InputError as error:

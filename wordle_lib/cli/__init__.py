@@ -3,8 +3,9 @@
 import argparse
 import sys
 
-from wordle_lib.cli import course, lab, rollouts
+from wordle_lib.cli import classroom, course, lab, rollouts
 from wordle_lib.errors import run_command
+from wordle_lib.language import set_language
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -12,7 +13,12 @@ def main(argv: list[str] | None = None) -> int:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     parser = argparse.ArgumentParser(prog="wordle-course", description="The Wordle reward course.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for group in (course, lab, rollouts):
+    for group in (course, lab, rollouts, classroom):
         group.add_commands(commands)
-    args = parser.parse_args(argv)
+    args, others = parser.parse_known_args(argv)
+    if others and "jupyter_args" not in args:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    args.jupyter_args = others
+    if getattr(args, "lang", None):
+        set_language(args.lang)
     return run_command(lambda: args.run(args))

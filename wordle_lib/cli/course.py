@@ -4,12 +4,54 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from wordle_lib.language import LANGUAGES, current_language, tr
+
+WORK = Path("my-course")
+
 
 def add_commands(commands: Any) -> None:
+    parser = commands.add_parser(
+        "start",
+        help="copy the lessons to a work folder and open JupyterLab",
+        epilog="Other arguments go to JupyterLab.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--lang", choices=LANGUAGES, help="of the lessons and the interface")
+    parser.add_argument("--dir", type=Path, default=WORK, help=f"the work folder ({WORK})")
+    parser.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
+    parser.set_defaults(run=_start, jupyter_args=[])
+
+    parser = commands.add_parser("check", help="mark your own notebooks and show your progress")
+    parser.add_argument("path", type=Path, nargs="?", metavar="NOTEBOOK_OR_FOLDER")
+    parser.add_argument("--lang", choices=LANGUAGES, help="default: the notebooks' language")
+    parser.set_defaults(run=_check)
+
     parser = commands.add_parser("build", help="generate the notebooks from solutions/src")
     parser.add_argument("lessons", nargs="*", metavar="LESSON", help="run these again")
     parser.add_argument("--check", action="store_true", help="write nothing; fail if stale")
     parser.set_defaults(run=_build)
+
+
+def _start(args: Namespace) -> int:
+    from wordle_lib.teaching.workspace import copy_lessons
+
+    language = current_language()
+    for line in copy_lessons(args.dir, language):
+        print(line)
+    folder = (args.dir / language).resolve()
+    print(tr(f"Your lessons are in {folder}", f"你的课程文件在 {folder}"), flush=True)
+    if not args.copy_only:
+        from wordle_lib.teaching.jupyter import open_lab
+
+        open_lab(args.dir, language, args.jupyter_args)
+    return 0
+
+
+def _check(args: Namespace) -> int:
+    from wordle_lib.grading.selfcheck import check_work
+
+    check_work(args.path or (WORK if WORK.is_dir() else Path()))
+    return 0
 
 
 def _build(args: Namespace) -> int:

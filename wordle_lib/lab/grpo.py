@@ -12,8 +12,8 @@ from wordle_lib.lab.policy import Choices, log_chances
 def group_advantages(rewards: ArrayLike) -> np.ndarray:
     """(reward - mean) / (sample standard deviation + 1e-6) within each row, as in verl.
 
-    Equal rewards give exactly 0. Without care, the rounding error of their mean would be
-    divided by a spread of almost nothing, and look like something to learn from.
+    Unlike verl, equal rewards and a group of one give exactly 0. Without care, the rounding
+    error of a mean would be divided by a spread of almost nothing, and look like a lesson.
     """
     group = np.asarray(rewards, dtype=float)
     if group.shape[-1] < 2:

@@ -12,6 +12,11 @@ from wordle_lib.language import tr
 
 TOLERANCE = 1e-6
 SHOWN = 400  # characters of one value in a message
+NOT_WRITTEN = (
+    "× Not written yet: replace `raise NotImplementedError` with your code, run that cell, "
+    "then run this one again.",
+    "× 还没有作答：把 raise NotImplementedError 换成你的代码，运行那个单元格，再运行这一个。",
+)
 
 
 class CheckFailed(AssertionError):
@@ -30,7 +35,10 @@ def check(
         if not same(actual, expected):
             wanted, got = _show(expected), _show(actual)
             if actual is None:
-                got += tr("  (is a `return` missing?)", "（是不是漏了 return？）")
+                got += tr(
+                    "  (a function that reaches no `return` gives None)",
+                    "（函数没有执行到 return 时，也会得到 None）",
+                )
             expect(False, _show_call(function, args), wanted, got)
         count += 1
     print(tr(f"✓ Cases passed: {count}", f"✓ 通过了 {count} 个用例"))
@@ -63,24 +71,13 @@ def call(function: Callable[..., Any], *args: Any, forbid: Sequence[Any] = ()) -
     try:
         sys.setprofile(watch if forbid else profiler)
         result = function(*copies)
-    except NotImplementedError:
-        raise CheckFailed(
-            tr(
-                "× Not written yet: replace `raise NotImplementedError` with your code, "
-                "run that cell, then run this one again.",
-                "× 还没有作答：把 raise NotImplementedError 换成你的代码，运行那个单元格，"
-                "再回来运行这一个。",
-            )
-        ) from None
     except MemoryError:
         raise
     except Exception as error:
-        expect(
-            False,
-            _show_call(function, args),
-            tr("a result", "返回一个结果"),
-            f"{type(error).__name__}: {error}",
-        )
+        if type(error) is NotImplementedError:  # not its subclasses: input() raises one
+            raise CheckFailed(tr(*NOT_WRITTEN)) from None
+        wanted = tr("a result", "返回一个结果")
+        expect(False, _show_call(function, args), wanted, f"{type(error).__name__}: {error}")
     finally:
         sys.setprofile(profiler)
     if borrowed:
@@ -114,7 +111,7 @@ def same(actual: Any, expected: Any) -> bool:
 
 
 def _show(value: object) -> str:
-    text = repr(value)
+    text = getattr(value, "__name__", None) or repr(value)
     return text if len(text) <= SHOWN else text[:SHOWN] + "…"
 
 

@@ -1,0 +1,83 @@
+"""A class for the tests to run, by the instructor's own commands."""
+
+import csv
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+
+from wordle_lib.cli import main
+from wordle_lib.content import CONTENT
+
+LESSON = "02_four_part_reward"
+FULL = 16  # partial_credit 3, speed_bonus 2, win_margin 3, and eight questions
+
+
+def notebook(kind="solutions", language="en", lesson=LESSON):
+    return nbformat.read(CONTENT / kind / language / f"{lesson}.ipynb", 4)
+
+
+def cell(nb, name):
+    return next(c for c in nb.cells if c.id == name)
+
+
+def solved(language="en", lesson=LESSON, **answers):
+    """The student's notebook with right answers typed in, except for those given."""
+    nb, key = notebook("course", language, lesson), notebook("solutions", language, lesson)
+    for c in nb.cells:
+        if c.metadata.get("nbgrader", {}).get("solution"):
+            c.source = answers.get(c.id, cell(key, c.id).source)
+    return nb
+
+
+def as_bytes(content):
+    return content if isinstance(content, bytes) else json.dumps(content).encode()
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(as_bytes(content))
+    return folder
+
+
+def nbgrader(folder, *args):
+    """nbgrader's own command line, less the seconds that one optional import costs."""
+    code = "import sys; sys.modules['rfc3987_syntax'] = None\n"
+    code += "from nbgrader.apps.nbgraderapp import main; main()"
+    command = [sys.executable, "-c", code, *map(str, args)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stderr
+
+
+class School:
+    def __init__(self, folder, roster=None, *release):
+        self.folder, self.dir, self.batches = Path(folder), Path(folder) / "class", 0
+        if roster:
+            write(self.folder, {"roster.csv": roster.encode()})
+        self.run("init", *(["--roster", self.folder / "roster.csv"] if roster else []))
+        self.run("release", "02", *release)
+
+    def run(self, step, *args, status=0):
+        assert main(["class", step, str(self.dir), *map(str, args)]) == status
+
+    def hand_in(self, files, *args):
+        self.batches += 1
+        self.run("collect", write(self.folder / f"batch{self.batches}", files), *args)
+
+    def grade(self, *args):
+        self.run("grade", *args, *([] if shutil.which("bwrap") else ["--no-sandbox"]))
+        return self.rows()
+
+    def rows(self, lesson=LESSON):
+        self.run("export", "--out", self.folder / "grades.csv")
+        with (self.folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {r["student_id"]: r for r in csv.DictReader(file) if r["lesson"] == lesson}
+
+    def feedback(self, student):
+        [page] = (self.dir / "feedback" / student / LESSON).glob("*.html")
+        return page.read_text("utf-8")

@@ -1,0 +1,1 @@
+"""Running a class on top of nbgrader. See docs/instructors.md."""

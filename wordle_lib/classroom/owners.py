@@ -1,0 +1,63 @@
+"""Whose file is this? When the path could mean two students, it means neither."""
+
+import re
+from collections import defaultdict
+from pathlib import PurePosixPath
+from unicodedata import normalize
+
+from wordle_lib.classroom.roster import STUDENT_ID
+
+MOODLE = re.compile(r"(?P<name>.+)_(?P<id>[^_]+)_assignsubmission_file")
+CANVAS = re.compile(r"(?P<name>[^_\d]+)(?P<late>_LATE)?_(?P<id>\d+)_\d+_.", re.IGNORECASE)
+ID_THEN_NAME = re.compile(r"(?P<id>[A-Za-z]*\d{3,}[A-Za-z\d]*)(?:[_ -](?P<name>.+))?")
+
+
+class Owners:
+    def __init__(self, roster: dict[str, str] | None, lessons: list[str]) -> None:
+        """With no `roster`, any id that a path gives is a student."""
+        self.open, self.lessons = roster is None, tuple(lessons)
+        self.by_id = {student.casefold(): student for student in roster or {}}
+        self.by_name = defaultdict(set)
+        for student, name in (roster or {}).items():
+            *given, family = name.split() or [""]
+            for spelling in (name, family + "".join(given)):  # Canvas puts the family name first
+                self.by_name[_letters(spelling)].add(student)
+        self.by_name.pop("", None)
+
+    def find(self, path: PurePosixPath) -> tuple[str | None, str]:
+        """The student's id, and their name if the path has one."""
+        *folders, stem = (normalize("NFKC", part) for part in (*path.parent.parts, path.stem))
+        folders = [folder for folder in folders if folder not in self.lessons]
+        moodle = next(filter(None, map(MOODLE.match, [*folders, stem])), None)
+        in_folders = {student for folder in folders for student in self._leading_id(folder)}
+        if site := moodle or (not in_folders and CANVAS.match(stem)):
+            return self._from_site(site["id"], site["name"]), site["name"]
+        stem = "" if stem.startswith(self.lessons) else stem  # 03_data is not student 03
+        if not self.open:
+            return _only(in_folders or self._leading_id(stem)), ""
+        if found := ID_THEN_NAME.fullmatch(stem):
+            return found["id"], found["name"] or ""
+        return (folders[-1] if folders and STUDENT_ID.fullmatch(folders[-1]) else None), ""
+
+    def _leading_id(self, text: str) -> set[str]:
+        """The longest id that the text begins with, up to a separator or a Chinese name."""
+        ends = [gap.start() for gap in re.finditer(r"[^A-Za-z0-9]|$", text)]
+        starts = (text[:end].casefold() for end in reversed(ends))
+        return next(({self.by_id[start]} for start in starts if start in self.by_id), set())
+
+    def _from_site(self, number: str, name: str) -> str | None:
+        """A site's number is its own, and may equal another student's id by chance."""
+        if self.open:
+            return number if STUDENT_ID.fullmatch(number) else None
+        numbered, named = self.by_id.get(number.casefold()), self.by_name.get(_letters(name), set())
+        if numbered:
+            return numbered if not named or numbered in named else None
+        return _only(named)
+
+
+def _only(students: set[str]) -> str | None:
+    return next(iter(students)) if len(students) == 1 else None
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalpha, normalize("NFKC", name).casefold()))

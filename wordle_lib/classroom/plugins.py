@@ -1,0 +1,102 @@
+"""Our steps as nbgrader preprocessors, so that its own commands and buttons are safe as well."""
+
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import preprocessors
+from nbgrader.converters import GenerateAssignment, GenerateFeedback
+from nbgrader.utils import is_grade
+from traitlets import Bool, Float, Int
+from traitlets.config import Config
+
+from wordle_lib.classroom.course import Course
+from wordle_lib.classroom.submission import Submission
+from wordle_lib.content import CONTENT
+from wordle_lib.files import write_text
+from wordle_lib.grading.execute import execute
+from wordle_lib.grading.kernel import Limits
+from wordle_lib.grading.sandbox import require_sandbox
+from wordle_lib.lessons.student import ClearAnswers, student_copy
+
+Result = tuple[NotebookNode, Any]
+
+
+def configure(c: Config) -> None:
+    """Called by every class's nbgrader_config.py."""
+    stock = GenerateAssignment.preprocessors.default()
+    swapped = [ClearAnswers if step is preprocessors.ClearSolutions else step for step in stock]
+    c.GenerateAssignment.preprocessors = [*swapped, ReleaseChinese]
+    c.Autograde.sanitize_preprocessors = [Restore]
+    c.Autograde.autograde_preprocessors = [
+        SandboxExecute,
+        preprocessors.SaveAutoGrades,
+        preprocessors.AssignLatePenalties,
+    ]
+    c.GenerateFeedback.preprocessors = [HideTests, *GenerateFeedback.preprocessors.default()]
+
+
+class _Step(preprocessors.NbGraderPreprocessor):
+    @property
+    def course(self) -> Course:
+        return Course(Path(self.config.CourseDirectory.root))
+
+
+class ReleaseChinese(_Step):
+    """Put the Chinese notebook beside the English one. The gradebook holds one of each lesson."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Result:
+        course, lesson = self.course, resources["nbgrader"]["assignment"]
+        chinese = student_copy(course.release(lesson).solved["zh"])
+        write_text(
+            course.folder("release", ".", lesson) / f"{lesson}_zh.ipynb", nbformat.writes(chinese)
+        )
+        return nb, resources
+
+
+class Restore(_Step):
+    """Replace the file that nbgrader found with the student's best copy, rebuilt on the release."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Result:
+        which = resources["nbgrader"]
+        return Submission(self.course, which["student"], which["assignment"]).prepare()[
+            0
+        ], resources
+
+
+class SandboxExecute(_Step):
+    timeout = Float(Limits.timeout, help="Seconds that one cell may run.").tag(config=True)
+    memory_mb = Int(Limits.memory_mb, help="Memory of a kernel, on Linux.").tag(config=True)
+    sandbox = Bool(True, help="Run students' code in bubblewrap.").tag(config=True)
+
+    def limits(self) -> Limits:
+        if self.sandbox:
+            require_sandbox()
+        folders = [
+            self.config.CourseDirectory.root,
+            self.config.Exchange.root,
+            CONTENT / "solutions",
+        ]
+        return Limits(self.timeout, self.memory_mb, self.sandbox, tuple(map(Path, folders)))
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Result:
+        return run(nb, self.limits()), resources
+
+
+def run(nb: NotebookNode, limits: Limits) -> NotebookNode:
+    nb.metadata.wordle["run_notes"] = [list(note) for note in execute(nb, limits)]
+    nb.metadata.wordle["limits"] = [limits.timeout, limits.memory_mb]
+    return nb
+
+
+class HideTests(preprocessors.ClearHiddenTests):
+    """For nbgrader's own feedback: no hidden test, and no output that one could have caused."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Result:
+        if cell.cell_type == "code":
+            reason = cell.metadata.get("reason")
+            cell.outputs = [nbformat.v4.new_output("stream", text=reason)] if reason else []
+        return (
+            super().preprocess_cell(cell, resources, index) if is_grade(cell) else (cell, resources)
+        )

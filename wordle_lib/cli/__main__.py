@@ -1,0 +1,5 @@
+import sys
+
+from wordle_lib.cli import main
+
+sys.exit(main())

@@ -1,0 +1,53 @@
+"""Which of a student's files to grade."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from wordle_lib.grading.handin import CannotGrade, Note, read_handin
+from wordle_lib.grading.restore import Release, Restored, restore
+
+
+def is_clutter(parts: Iterable[str]) -> bool:
+    """What an operating system or Jupyter leaves beside people's files."""
+    return any(p.startswith(".") or p in ("__MACOSX", "__pycache__", "Thumbs.db") for p in parts)
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() == ".ipynb" and not is_clutter(path.relative_to(folder).parts)
+    )
+
+
+def choose(paths: list[Path], release: Release) -> Restored:
+    """The copy with the most answers. A blank one never hides a file that could not be read."""
+    readable, problems = [], []
+    for path in paths:
+        try:
+            handin = read_handin(path)
+            if handin.lesson not in (None, release.lesson):
+                raise CannotGrade(
+                    f"{path.name} is lesson {handin.lesson}", f"{path.name} 是 {handin.lesson} 课的"
+                )
+            readable.append(restore(handin, release))
+        except CannotGrade as problem:
+            problems.append(problem)
+    if problems and not any(copy.answered for copy in readable):
+        raise problems[0]
+    if not readable:
+        raise CannotGrade("no notebook was handed in", "提交的文件里没有笔记本")
+    best = max(readable, key=lambda copy: (copy.answered, copy.handin.path.stat().st_mtime_ns))
+    # A release holds both languages, so a blank copy in the other one is no news.
+    if rivals := [
+        c for c in readable if c is not best and (c.answered or c.language == best.language)
+    ]:
+        name, n = best.handin.path.name, len(rivals) + 1
+        best.notes.append(
+            Note(
+                f"of {n} copies, the most complete was graded: {name}",
+                f"{n} 份中批改了最完整的：{name}",
+            )
+        )
+    best.notes += [problem.note for problem in problems]
+    return best

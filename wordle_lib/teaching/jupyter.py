@@ -1,0 +1,40 @@
+"""Opening the course in JupyterLab, without touching the user's own Jupyter settings."""
+
+import json
+import os
+import sysconfig
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+
+from wordle_lib.content import START_PAGE
+from wordle_lib.display.figures import STATIC
+from wordle_lib.files import write_text
+
+
+def open_lab(folder: Path, language: str, jupyter_args: list[str]) -> None:
+    private = folder.resolve() / ".jupyter" / language
+    settings = {
+        "translation-extension/plugin": {"locale": "zh_CN" if language == "zh" else "en"},
+        "apputils-extension/notification": {"fetchNews": "false"},
+    }
+    for plugin, values in settings.items():
+        path = private / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        if not path.exists():
+            write_text(path, json.dumps(values))
+    # So that `!wordle-course check .` and a terminal find this environment's commands.
+    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
+    ours = {
+        "LabApp.default_url": f"/lab/tree/{language}/{START_PAGE}.ipynb",
+        "LabApp.user_settings_dir": private / "settings",
+        "LabApp.workspaces_dir": private / "workspaces",
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        # custom.css brings the bundled font, for machines that have no Chinese one.
+        "LabApp.custom_css": True,
+        "ServerApp.tornado_settings": f"static_custom_path={STATIC}",
+    }
+    given = {arg.split("=")[0] for arg in jupyter_args}
+    os.chdir(folder)
+    LabApp.launch_instance(
+        [f"--{k}={v}" for k, v in ours.items() if f"--{k}" not in given] + jupyter_args
+    )
