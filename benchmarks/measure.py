@@ -1,0 +1,30 @@
+"""Timing that the benchmarks share."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+def best_time(work: Callable[[], object], runs: int = 3) -> float:
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def process(*args: object, cwd: Path | None = None) -> tuple[float, float]:
+    """Seconds and peak megabytes of a new Python process (Linux)."""
+    start = time.perf_counter()
+    # A child's peak starts from its parent's, so a small process stands in between.
+    launcher = (
+        "import resource, subprocess, sys\n"
+        "subprocess.run(sys.argv[1:], check=True, stdout=-3, stderr=-3)\n"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-S", "-c", launcher, sys.executable, *map(str, args)]
+    kilobytes = int(subprocess.check_output(command, cwd=cwd))
+    return time.perf_counter() - start, kilobytes / 1024

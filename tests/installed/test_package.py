@@ -1,0 +1,45 @@
+"""The course as a wheel and from a git URL, far from the checkout."""
+
+import os
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from school import FULL, solved, write
+
+ROOT = Path(__file__).parents[2]
+PIP = [sys.executable, "-m", "pip", "-q"]
+
+
+@pytest.mark.parametrize("kind", ["wheel", "git"])
+def test_every_command_works_when_installed(tmp_path, kind):
+    source = f"git+{ROOT.as_uri()}"
+    if kind == "wheel":
+        subprocess.check_call([*PIP, "wheel", "--no-deps", "-w", tmp_path, ROOT])
+        [source] = tmp_path.glob("*.whl")
+    # A new environment with our dependencies copied in, and not the checkout.
+    venv.create(tmp_path / "env", symlinks=True)
+    [packages] = tmp_path.glob("env/lib/*/site-packages")
+    for item in Path(site.getsitepackages()[0]).iterdir():
+        if "wordle" not in item.name and item.name != "__pycache__":
+            subprocess.check_call(["cp", "-r", "--reflink=auto", item, packages])
+    python = tmp_path / "env/bin/python"
+    subprocess.check_call([python, "-m", "pip", "-q", "install", "--no-deps", source])
+
+    def run(command):
+        path = {**os.environ, "PATH": f"{python.parent}:{os.environ['PATH']}"}
+        return subprocess.check_output(command, shell=True, cwd=tmp_path, env=path, text=True)
+
+    assert str(packages) in run("python -c 'import wordle_lib; print(wordle_lib.__file__)'")
+    assert "136 distinct" in run("python -m wordle_lib.prepare_data")
+    run("wordle-course start --lang zh --copy-only")
+    assert len(list(tmp_path.glob("my-course/zh/*.ipynb"))) >= 9
+    peeks = "import wordle_lib.content as c\nassert not c.page_names()\n"
+    write(tmp_path, {"work/7/a.ipynb": solved("zh", q1=peeks + "q1 = False")})
+    for step in ["init c", "release c 02", "collect c work", "grade c", "export c --out g.csv"]:
+        run(f"wordle-course class {step}")
+    assert f"zh,{FULL},{FULL},graded" in (tmp_path / "g.csv").read_text()
+    assert f"{FULL - 1} / {FULL}" in run("wordle-course check work")  # here the keys can be seen
