@@ -50,7 +50,7 @@ def page():
 def run_all(page):
     expect(page.locator(".jp-StatusBar-Widget").get_by_text("| 空闲")).to_be_visible()
     page.get_by_role("menuitem", name="运行", exact=True).click()
-    page.get_by_role("menuitem", name="运行所有单元格", exact=True).click()
+    page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
 
 
 def test_a_chinese_student_plays_and_takes_a_quiz(server, page):

@@ -99,7 +99,7 @@ def _turn(turn: Turn) -> Picture:
         f"{said}  × {why}",
         '<div style="width:168px;box-sizing:border-box;min-height:36px;margin:1px;padding:2px 4px;'
         'border:1px dashed #888;border-radius:3px;font-size:12px;line-height:15px;overflow:hidden">'
-        f'<span style="font-family:monospace">{escape(said or "")}</span><br>× {why}</div>',
+        f"{escape(said or '')}<br>× {why}</div>",
     )
 
 

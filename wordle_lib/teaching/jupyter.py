@@ -24,6 +24,9 @@ def open_lab(folder: Path, language: str, jupyter_args: list[str]) -> None:
             write_text(path, json.dumps(values))
     # So that `!wordle-course check .` and a terminal find this environment's commands.
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
+    # labconfig/ there hides nbgrader's Validate button, which would call any readable answer right.
+    config_path = [str(STATIC), os.environ.get("JUPYTER_CONFIG_PATH", "")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
     ours = {
         "LabApp.default_url": f"/lab/tree/{language}/{START_PAGE}.ipynb",
         "LabApp.user_settings_dir": private / "settings",
