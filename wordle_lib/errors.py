@@ -27,7 +27,7 @@ def require_extra(module: str, extra: str) -> None:
 def run_command(command: Callable[[], int]) -> int:
     """The exit status of a command. Bad input prints its sentence, with no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may have no code for ✓
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may have no code for ✓
     try:
         return command()
     except InputError as error:

@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import openpyxl
 import pytest
-from school import LESSON, School, as_bytes, notebook, solved
+from school import LESSON, School, as_bytes, notebook, solved, write
 
 from wordle_lib.classroom import uploads
 from wordle_lib.classroom.owners import Owners
@@ -108,6 +108,16 @@ def test_unsafe_entries_are_refused_and_the_rest_collected(tmp_path, monkeypatch
     monkeypatch.setattr(uploads, "MAX_TOTAL_BYTES", 1000)
     school.run("collect", tmp_path / "work.zip", status=2)
     school.run("collect", tmp_path / "roster.csv", status=2)
+
+
+@pytest.mark.sandbox
+def test_one_student_cannot_submit_for_another(tmp_path, capsys):
+    school = School(tmp_path, f"id\nvictim\n{tmp_path.owner()}\n")
+    folder = f"exchange/class/inbound/victim+{LESSON}+2026-01-01 00:00:00.0 UTC"
+    write(school.dir / folder, {"a.ipynb": notebook("course")})
+    school.run("collect")
+    assert "refused: written by" in capsys.readouterr().out
+    assert school.rows()["victim"]["status"] == "missing"
 
 
 @pytest.mark.sandbox

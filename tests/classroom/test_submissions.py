@@ -132,6 +132,11 @@ def hand_ins(root):
             FULL,
             "",
         ),
+        "tampers": (
+            solved(q1="quiz.require = quiz.record = lambda *a, **k: None"),
+            0,
+            "checks off",
+        ),
         "shadows": (edited(add(new_code_cell("check = quiz = None"))), FULL, ""),
         "demonstration": (edited(use_a_demonstration), FULL, ""),
         "hidden_case": (edited(learn_the_visible_cases), LOSES_ONE_EXERCISE, ""),
@@ -219,7 +224,7 @@ def test_feedback_gives_the_reason(school, student, words):
 
 def test_feedback_holds_no_key_no_markup_and_no_link(school):
     for student in school.cases:
-        assert not re.search("HIDDEN|quiz.require|<script|https?://|src=", school.feedback(student))
+        assert not re.search(r"HIDDEN|require\(|<script|https?://|src=", school.feedback(student))
     assert "&lt;script&gt;" in school.feedback("markup")
     assert "leaked Episode" not in school.feedback("hidden_case")
     assert (school.marks["chinese"]["language"], school.marks["no_ids"]["language"]) == ("zh", "zh")

@@ -185,6 +185,18 @@ def test_nbgraders_own_commands_work_and_are_safe(tmp_path):
     assert "HIDDEN" not in school.feedback("a")
 
 
+def test_an_instructors_own_assignment_is_left_to_nbgrader(tmp_path):
+    school, own = School(tmp_path), notebook()
+    own.cells = [cell(own, name) for name in ("speed_bonus", "speed_bonus-check-1")]
+    own.cells[1].source = "assert speed_bonus"
+    del own.metadata["wordle"]
+    write(school.dir, {"source/own/own.ipynb": own, "submitted/a/own/own.ipynb": own})
+    nbgrader(school.dir, "generate_assignment", "own")
+    nbgrader(school.dir, "autograde", "own")
+    with Gradebook(f"sqlite:///{school.dir}/gradebook.db") as gradebook:
+        assert gradebook.find_submission("own", "a").score == 2
+
+
 def test_with_no_sandbox_grading_must_be_told(tmp_path, monkeypatch, capsys):
     school = School(tmp_path)
     school.hand_in({f"a/{FILE}": solved()})

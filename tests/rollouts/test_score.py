@@ -20,7 +20,7 @@ def dump(step, output):
 def test_a_folder_of_both_kinds_of_log(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("10.jsonl").write_text(dump(10, f"{SLATE}user\nTry {CRANE}\nassistant\n{SLATE}"))
-    Path("2.jsonl").write_text(dump(2, "hm"))
+    Path("2.jsonl").write_text(dump(2.0, "hm"))
     Path("=1+1.JSONL").write_bytes(f"\ufeff{OURS}\r\n\r\n".encode())
     assert main(["score", ".", "--out", "scores.csv"]) == 0
     rows = list(csv.DictReader(Path("scores.csv").read_text().splitlines()))

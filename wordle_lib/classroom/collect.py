@@ -42,20 +42,22 @@ class Collector(Filing):
             ):
                 self.unchanged += 1
             else:
-                self._from_inbound(folder, user, student, lesson, when)
+                self._from_inbound(folder, owners, student, lesson, when)
 
     def _from_inbound(
-        self, folder: Path, user: str, student: str, lesson: str, when: datetime
+        self, folder: Path, owners: Owners, student: str, lesson: str, when: datetime
     ) -> None:
         try:
             if folder.is_symlink() or not folder.is_dir():
                 raise InputError(tr("refused: not a folder", "已拒绝：不是文件夹"))
+            # Some hubs run everyone under one account, but one student cannot submit for another.
+            writer = _account(folder)
+            if writer.casefold() != student.casefold() and writer.casefold() in owners.by_id:
+                raise InputError(tr(f"refused: written by {writer}", f"已拒绝：写入者是 {writer}"))
             with open_uploads(folder) as uploads:
                 kept = [u for u in uploads if _is_notebook(u) or u.path.name == SECRET]
                 self.file(student, lesson, kept, when)
-            if folder.owner() != user:
-                self.remarks.append(f"{folder}: " + tr("written by ", "写入者是 ") + folder.owner())
-        except (InputError, OSError, KeyError) as error:
+        except (InputError, OSError) as error:
             self.remarks.append(f"{folder}: {error}")
 
     def from_files(self, source: Path, when: datetime | None, encoding: str | None) -> None:
@@ -111,6 +113,13 @@ class Collector(Filing):
             roster = {student.id: full_name(student) for student in gradebook.students}
         lessons = sorted({*lesson_names(), *self.course.lessons})
         return Owners(roster if self.course.state["roster"] else None, lessons)
+
+
+def _account(path: Path) -> str:
+    try:
+        return path.owner()
+    except KeyError:  # a user id with no name
+        return ""
 
 
 def _is_notebook(upload: Upload) -> bool:

@@ -1,12 +1,13 @@
 """Our steps as nbgrader preprocessors, so that its own commands and buttons are safe as well."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors
-from nbgrader.converters import GenerateAssignment, GenerateFeedback
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.utils import is_grade
 from traitlets import Bool, Float, Int
 from traitlets.config import Config
@@ -15,12 +16,13 @@ from wordle_lib.classroom.course import Course
 from wordle_lib.classroom.submission import Submission
 from wordle_lib.content import CONTENT
 from wordle_lib.files import write_text
-from wordle_lib.grading.execute import execute
+from wordle_lib.grading.execute import HIDDEN, execute
 from wordle_lib.grading.kernel import Limits
 from wordle_lib.grading.sandbox import require_sandbox
 from wordle_lib.lessons.student import ClearAnswers, student_copy
 
 Result = tuple[NotebookNode, Any]
+SAVING = [preprocessors.SaveAutoGrades, preprocessors.AssignLatePenalties]
 
 
 def configure(c: Config) -> None:
@@ -29,43 +31,48 @@ def configure(c: Config) -> None:
     swapped = [ClearAnswers if step is preprocessors.ClearSolutions else step for step in stock]
     c.GenerateAssignment.preprocessors = [*swapped, ReleaseChinese]
     c.Autograde.sanitize_preprocessors = [Restore]
-    c.Autograde.autograde_preprocessors = [
-        SandboxExecute,
-        preprocessors.SaveAutoGrades,
-        preprocessors.AssignLatePenalties,
-    ]
+    c.Autograde.autograde_preprocessors = [SandboxExecute, *SAVING]
     c.GenerateFeedback.preprocessors = [HideTests, *GenerateFeedback.preprocessors.default()]
 
 
 class _Step(preprocessors.NbGraderPreprocessor):
-    @property
-    def course(self) -> Course:
-        return Course(Path(self.config.CourseDirectory.root))
+    """An assignment of the instructor's own gets the `stock` steps that this one stands in for."""
+
+    stock: Sequence[type] = ()
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Result:
+        course, which = Course(Path(self.config.CourseDirectory.root)), resources["nbgrader"]
+        if course.source(which["assignment"], "zh").exists():
+            return self.apply(nb, course, which["assignment"], which["student"]), resources
+        for step in self.stock:
+            nb, resources = step(parent=self)(nb, resources)
+        return nb, resources
+
+    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
+        raise NotImplementedError
 
 
 class ReleaseChinese(_Step):
     """Put the Chinese notebook beside the English one. The gradebook holds one of each lesson."""
 
-    def preprocess(self, nb: NotebookNode, resources: Any) -> Result:
-        course, lesson = self.course, resources["nbgrader"]["assignment"]
-        chinese = student_copy(course.release(lesson).solved["zh"])
-        write_text(
-            course.folder("release", ".", lesson) / f"{lesson}_zh.ipynb", nbformat.writes(chinese)
-        )
-        return nb, resources
+    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
+        chinese = nbformat.writes(student_copy(course.release(lesson).solved["zh"]))
+        write_text(course.folder("release", ".", lesson) / f"{lesson}_zh.ipynb", chinese)
+        return nb
 
 
 class Restore(_Step):
     """Replace the file that nbgrader found with the student's best copy, rebuilt on the release."""
 
-    def preprocess(self, nb: NotebookNode, resources: Any) -> Result:
-        which = resources["nbgrader"]
-        return Submission(self.course, which["student"], which["assignment"]).prepare()[
-            0
-        ], resources
+    stock = Autograde.sanitize_preprocessors.default()
+
+    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
+        return Submission(course, student, lesson).prepare()[0]
 
 
 class SandboxExecute(_Step):
+    stock = [step for step in Autograde.autograde_preprocessors.default() if step not in SAVING]
+
     timeout = Float(Limits.timeout, help="Seconds that one cell may run.").tag(config=True)
     memory_mb = Int(Limits.memory_mb, help="Memory of a kernel, on Linux.").tag(config=True)
     sandbox = Bool(True, help="Run students' code in bubblewrap.").tag(config=True)
@@ -80,8 +87,8 @@ class SandboxExecute(_Step):
         ]
         return Limits(self.timeout, self.memory_mb, self.sandbox, tuple(map(Path, folders)))
 
-    def preprocess(self, nb: NotebookNode, resources: Any) -> Result:
-        return run(nb, self.limits()), resources
+    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
+        return run(nb, self.limits())
 
 
 def run(nb: NotebookNode, limits: Limits) -> NotebookNode:
@@ -90,13 +97,13 @@ def run(nb: NotebookNode, limits: Limits) -> NotebookNode:
     return nb
 
 
-class HideTests(preprocessors.ClearHiddenTests):
+class HideTests(_Step):
     """For nbgrader's own feedback: no hidden test, and no output that one could have caused."""
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Result:
-        if cell.cell_type == "code":
-            reason = cell.metadata.get("reason")
-            cell.outputs = [nbformat.v4.new_output("stream", text=reason)] if reason else []
-        return (
-            super().preprocess_cell(cell, resources, index) if is_grade(cell) else (cell, resources)
-        )
+    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
+        for cell in nb.cells:
+            if cell.cell_type == "code":
+                reason = cell.metadata.get("reason")
+                cell.outputs = [nbformat.v4.new_output("stream", text=reason)] if reason else []
+                cell.source = cell.source.partition(HIDDEN)[0] if is_grade(cell) else cell.source
+        return nb

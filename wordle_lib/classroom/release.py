@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.exchange import ExchangeFactory
+from nbgrader.exchange import ExchangeError, ExchangeFactory
 
 from wordle_lib.classroom.course import Course
 from wordle_lib.content import find_lesson, lesson_names, source_path
@@ -51,7 +51,10 @@ def release(course: Course, wanted: str, seed: str | None, due: datetime | None)
             root.mkdir(parents=True)
             root.chmod(0o777)  # as nbgrader wants it
         exchange = ExchangeFactory(config=course.config)
-        exchange.ReleaseAssignment(coursedir=dirs, config=course.config, force=True).start()
+        try:
+            exchange.ReleaseAssignment(coursedir=dirs, config=course.config, force=True).start()
+        except ExchangeError as error:
+            raise InputError(f"{name} is in release/, but not in the exchange: {error}") from None
     return course.folder("release", ".", name)
 
 

@@ -12,7 +12,10 @@ from wordle_lib.classroom.submission import Submission, is_current
 from wordle_lib.grading.handin import CannotGrade, Note
 from wordle_lib.grading.marks import Item, items
 
-NOT_GRADED = Note("not graded yet: run `class grade`", "还没有批改：请运行 class grade")
+NOT_GRADED = Note(
+    "not graded: run `class grade`, which says why if it fails",
+    "还没有成绩：请运行 class grade，如果失败它会说明原因",
+)
 
 
 @dataclass

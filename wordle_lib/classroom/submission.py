@@ -33,6 +33,13 @@ class Submission:
             except CannotGrade as error:
                 problems.append(error)
                 continue
+            if not restored.answered and folder is self.folder and earlier:
+                restored.notes.append(
+                    Note(
+                        "blank, and it replaced an earlier hand-in",
+                        "这是空白作业，且取代了之前的提交",
+                    )
+                )
             nb, when = restored.notebook(release), handed_in_at(folder)
             sources = b"".join(self.course.source(self.lesson, x).read_bytes() for x in LANGUAGES)
             nb.metadata.wordle["made_from"] = {

@@ -18,7 +18,7 @@ LABELS = {
     "score": ("score", "总分"),
     "num_guesses": ("turns", "轮数"),
     "turns": ("turns", "轮数"),
-    "rejected": ("rejected replies", "被拒回复"),
+    "rejected": ("rejected replies", "被拒绝的回复"),
     "step": ("training step", "训练步"),
     "no_word": ("no guess found", "没有读到猜测"),
     "unknown_word": ("not in the word list", "不在词表中"),

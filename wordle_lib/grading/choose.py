@@ -37,7 +37,9 @@ def choose(paths: list[Path], release: Release) -> Restored:
         raise problems[0]
     if not readable:
         raise CannotGrade("no notebook was handed in", "提交的文件里没有笔记本")
-    best = max(readable, key=lambda copy: (copy.answered, copy.handin.path.stat().st_mtime_ns))
+    # Among equals, the name that looks later: "work (1)" is a second download of "work".
+    readable.sort(key=lambda copy: (copy.answered, len(str(copy.handin.path)), copy.handin.path))
+    best = readable[-1]
     # A release holds both languages, so a blank copy in the other one is no news.
     if rivals := [
         c for c in readable if c is not best and (c.answered or c.language == best.language)

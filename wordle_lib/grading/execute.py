@@ -15,6 +15,10 @@ from wordle_lib.lessons.needed import demonstrations, needed_cells
 HIDDEN = "### BEGIN HIDDEN TESTS"
 # A student may have used one of these names for something of their own.
 BEFORE_A_TEST = "from wordle_lib.teaching import call, check, expect, quiz\n"
+MUST_FAIL = ["check(lambda: 0, [(1,)])", "expect(False, 0, 1, 0)", "quiz.require('A', 'B')"]
+TAMPERED = Note(
+    "the code switches the checks off, so no test counts", "代码关闭了检查功能，所有检查都不计分"
+)
 OWN_CELL_TIMEOUTS = 3  # once this much time has gone to a student's own cells, the rest are skipped
 
 BROKE = {
@@ -28,6 +32,7 @@ BROKE = {
 def execute(nb: NotebookNode, limits: Limits) -> list[Note]:
     """Fill in the outputs. A failed cell also gets a reason that is safe to show the student."""
     optional = {name for name in demonstrations(nb) if not name.startswith(OWN)}
+    language = nb.metadata.wordle.language
     setup, *cells = needed_cells(nb.cells, optional)
     session, notes, own_seconds = _Session(setup.source, limits), [], 0.0
     try:
@@ -39,16 +44,20 @@ def execute(nb: NotebookNode, limits: Limits) -> list[Note]:
                 cell.source.partition(HIDDEN) if is_grade(cell) else (cell.source, "", "")
             )
             outcome = session.run(visible, is_grade(cell))
-            passed_visible = not (outcome.error or outcome.broke)
-            if hidden and passed_visible:
+            if in_hidden := bool(hidden) and outcome.passed:
                 outcome = session.run(hidden, test=True)
-            _record(cell, outcome, bool(hidden) and passed_visible, nb.metadata.wordle.language)
+            _record(cell, outcome, in_hidden, language)
             own_seconds += (time.monotonic() - started) * own
             if outcome.broke:
                 en, zh = ("an added cell", "新加的单元格") if own else (cell.id, cell.id)
                 notes.append(
                     Note(f"{en} {BROKE[outcome.broke].en}", f"{zh} {BROKE[outcome.broke].zh}")
                 )
+        if any(session.run(code, test=True).passed for code in MUST_FAIL):
+            notes.append(TAMPERED)
+            failed = Outcome(error=("CheckFailed", f"× {tr(*TAMPERED, language)}"))
+            for cell in filter(is_grade, cells):
+                _record(cell, failed, False, language)
     finally:
         session.close()
     return list(dict.fromkeys(notes))

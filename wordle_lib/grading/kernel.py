@@ -40,6 +40,10 @@ class Outcome:
     broke: str | None = None  # time, memory, output or exit: this kernel is of no further use
     idle: bool = False  # all of its output has arrived
 
+    @property
+    def passed(self) -> bool:
+        return not (self.error or self.broke)
+
 
 class Kernel:
     def __init__(self, limits: Limits) -> None:
@@ -54,10 +58,11 @@ class Kernel:
             command = [sys.executable, "-m", "wordle_lib.grading.kernel_main"]
             command += [self.client.connection_file, str(limits.memory_mb)]
             command += ["sandbox" if limits.sandbox else "open"]
+            parent = str(os.getpid()) if os.name == "posix" else ""  # it exits when we do
             self.process = subprocess.Popen(
                 sandboxed(command, folder, limits.private) if limits.sandbox else command,
                 cwd=folder,
-                env={**os.environ, "JPY_PARENT_PID": str(os.getpid())},
+                env={**os.environ, "JPY_PARENT_PID": parent, "WORDLE_GRADING": "1"},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -26,7 +26,7 @@ class ClearAnswers(preprocessors.ClearSolutions):
         else:
             comment = tr("YOUR CODE HERE", "在这里写你的代码", self.language)
             stub = f"# {comment}\nraise NotImplementedError"
-        self.code_stub = {"python": stub}
+        self.code_stub["python"] = stub
         if "check" in tags(cell):  # so that Run All goes on past an exercise that is still blank
             cell.metadata.tags = [*tags(cell), "raises-exception"]
         return super().preprocess_cell(cell, resources, index)

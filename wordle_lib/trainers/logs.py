@@ -76,7 +76,9 @@ def _parse(line: bytes, words: WordList) -> tuple[int | None, Game]:
     if answer is None:
         raise InputError(tr("no `answer` or `gts`.", "缺少 answer 或 gts。"))
     if step is not None and type(step) is not int:
-        raise InputError(tr("`step` is not a whole number.", "step 不是整数。"))
+        if not (whole := re.fullmatch(r"([0-9]{1,18})(\.0*)?", str(step))):  # "7" and 7.0 will do
+            raise InputError(tr("`step` is not a whole number.", "step 不是整数。"))
+        step = int(whole[1])
     return step, Game(answer, words).play(_replies(record))
 
 
