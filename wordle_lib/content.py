@@ -6,7 +6,7 @@ from wordle_lib.errors import InputError
 from wordle_lib.language import tr
 
 PACKAGE = Path(__file__).parent
-CONTENT = PACKAGE / "content" if (PACKAGE / "content").is_dir() else PACKAGE.parent
+CONTENT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 START_PAGE = "00_start"
 
 

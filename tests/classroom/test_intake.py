@@ -75,6 +75,9 @@ def test_another_encoding_can_be_named(tmp_path):
         ("张三_88_assignsubmission_file/a.ipynb", "007"),
         ("张三_4411_assignsubmission_file/a.ipynb", None),  # one's name, the other's number
         ("007/4411/a.ipynb", None),
+        ("007/Jane Doe_4411_assignsubmission_file/a.ipynb", None),
+        ("007/doejane_4411_9_a.ipynb", "007"),
+        ("doejane_4411_9_张三_007_assignsubmission_file.ipynb", "4411"),
         ("02_four_part_reward.ipynb", None),
         ("0071_x.ipynb", None),
     ],

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Set
 from pathlib import PurePosixPath
 from unicodedata import normalize
 
 from wordle_lib.classroom.roster import STUDENT_ID
 
-MOODLE = re.compile(r"(?P<name>.+)_(?P<id>[^_]+)_assignsubmission_file")
+MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>[^_]+)_assignsubmission_file")
 CANVAS = re.compile(r"(?P<name>[^_\d]+)(?P<late>_LATE)?_(?P<id>\d+)_\d+_.", re.IGNORECASE)
 ID_THEN_NAME = re.compile(r"(?P<id>[A-Za-z]*\d{3,}[A-Za-z\d]*)(?:[_ -](?P<name>.+))?")
 
@@ -28,10 +29,15 @@ class Owners:
         """The student's id, and their name if the path has one."""
         *folders, stem = (normalize("NFKC", part) for part in (*path.parent.parts, path.stem))
         folders = [folder for folder in folders if folder not in self.lessons]
-        moodle = next(filter(None, map(MOODLE.match, [*folders, stem])), None)
-        in_folders = {student for folder in folders for student in self._leading_id(folder)}
-        if site := moodle or (not in_folders and CANVAS.match(stem)):
-            return self._from_site(site["id"], site["name"]), site["name"]
+        # The student names the file, but not its folder: so folders decide, and all must agree.
+        sites = [site for folder in folders if (site := MOODLE.match(folder))]
+        plain = [folder for folder in folders if not MOODLE.match(folder)]
+        in_folders = {student for folder in plain for student in self._leading_id(folder)}
+        if not (sites or in_folders) and (site := CANVAS.match(stem) or MOODLE.match(stem)):
+            sites = [site]
+        if sites:
+            found_by_site = {self._from_site(site["id"], site["name"]) for site in sites}
+            return _only(found_by_site | in_folders), sites[0]["name"]
         stem = "" if stem.startswith(self.lessons) else stem  # 03_data is not student 03
         if not self.open:
             return _only(in_folders or self._leading_id(stem)), ""
@@ -55,7 +61,7 @@ class Owners:
         return _only(named)
 
 
-def _only(students: set[str]) -> str | None:
+def _only(students: Set[str | None]) -> str | None:
     return next(iter(students)) if len(students) == 1 else None
 
 

@@ -1,10 +1,24 @@
 """Small tables and paragraphs that read the same in a notebook and in a terminal."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from html import escape
 from unicodedata import east_asian_width
 
 from wordle_lib.display.boards import Picture
+
+
+class Report(ABC):
+    """A result that shows itself."""
+
+    @abstractmethod
+    def _picture(self) -> Picture: ...
+
+    def __repr__(self) -> str:
+        return self._picture().text
+
+    def _repr_html_(self) -> str:
+        return self._picture().html
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Picture:

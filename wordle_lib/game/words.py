@@ -43,8 +43,8 @@ def load_words(name_or_path: Words = DEFAULT_WORDS) -> WordList:
     if not path.is_file():
         raise InputError(
             tr(
-                f"The word list {path} is neither wordle-v0, common nor an existing file.",
-                f"词表 {path} 既不是 wordle-v0 或 common，也不是已有的文件。",
+                f"The list {path} is neither wordle-v0, common nor an existing file.",
+                f"题库 {path} 既不是 wordle-v0 或 common，也不是已有的文件。",
             )
         )
     return _parsed(read_text(path, MAX_FILE_BYTES), path)
@@ -84,7 +84,7 @@ def _parsed(text: str, path: Path) -> WordList:
         raise InputError(
             tr(
                 f"{path} holds {len(secrets):,} words, but a list needs 1 to {MAX_SECRETS:,}.",
-                f"{path} 有 {len(secrets):,} 个单词，词表应有 1 到 {MAX_SECRETS:,} 个。",
+                f"{path} 有 {len(secrets):,} 个单词，题库应有 1 到 {MAX_SECRETS:,} 个。",
             )
         )
     return word_list(secrets)

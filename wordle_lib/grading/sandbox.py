@@ -27,7 +27,7 @@ def sandboxed(command: list[str], shared: Path | None, private: Sequence[Path]) 
     args += ["--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp", "--dir", "/tmp/work"]
     for path in visible:
         args += ["--ro-bind-try", str(path), str(path)]
-    for path in [PACKAGE / "content", *private]:  # the first holds the solutions
+    for path in [PACKAGE / "bundled", *private]:  # the first holds the solutions
         if path.is_dir() and any(path.is_relative_to(folder) for folder in visible):
             args += ["--tmpfs", str(path), "--remount-ro", str(path)]
     if shared:

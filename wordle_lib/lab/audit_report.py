@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wordle_lib.display.boards import Picture, board
 from wordle_lib.display.labels import label
-from wordle_lib.display.tables import paragraph, stacked, table
+from wordle_lib.display.tables import Report, paragraph, stacked, table
 from wordle_lib.lab.search import Paid
 from wordle_lib.language import tr
 from wordle_lib.players import CAST
@@ -27,7 +27,7 @@ class Finding:
 
 
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(Report):
     players: dict[str, Standing]
     findings: list[Finding]  # each one fails the audit
     notes: list[Finding]  # worth knowing, but no failure
@@ -36,12 +36,6 @@ class Audit:
     @property
     def passed(self) -> bool:
         return not self.findings
-
-    def __repr__(self) -> str:
-        return self._picture().text
-
-    def _repr_html_(self) -> str:
-        return self._picture().html
 
     def _picture(self) -> Picture:
         rows = [

@@ -10,7 +10,7 @@ from typing import Any
 from wordle_lib.display.boards import Picture
 from wordle_lib.display.figures import pyplot
 from wordle_lib.display.labels import label
-from wordle_lib.display.tables import stacked, table
+from wordle_lib.display.tables import Report, stacked, table
 from wordle_lib.game.episode import Episode
 from wordle_lib.lab.policy import FEATURES
 from wordle_lib.language import tr
@@ -50,7 +50,7 @@ def evaluate(paid: list[tuple[Episode, float]]) -> Evaluation:
 
 
 @dataclass(frozen=True, repr=False)
-class Training:
+class Training(Report):
     weights: dict[str, float]
     history: list[dict[str, float]]  # a row per step
     games: list[Episode]  # sampled after training; the evaluations are of these
@@ -82,7 +82,7 @@ class Training:
                 panel.plot(self.curve("step"), self.curve(name), style, label=title)
             panel.set(xlabel=label("step"), title=title)
         panels[1].set_ylim(-0.03, 1.03)
-        panels[2].set_title(tr("components, unweighted", "各项（未加权）"))
+        panels[2].set_title(tr("each part on its own", "各项单独看"))
         panels[2].legend(loc="center left", bbox_to_anchor=(1, 0.5))
         if path:
             figure.savefig(path)
@@ -112,12 +112,6 @@ class Training:
 
     def _parts(self) -> list[str]:
         return [name for name in self.history[0] if name.startswith("part/")]
-
-    def __repr__(self) -> str:
-        return self._picture().text
-
-    def _repr_html_(self) -> str:
-        return self._picture().html
 
     def _picture(self) -> Picture:
         groups = {

@@ -82,7 +82,7 @@ def compute_score(
     extra_info: Mapping[str, Any] | None = None,
     **kwargs: Any,
 ) -> dict[str, float]:
-    """Score a rollout the way verl asks. The keyword `words` names the reference's word list."""
+    """Score a rollout the way verl asks. The keyword `words` names the list of secrets."""
     replies = find_replies(solution_str, extra_info)
     ep = replay(ground_truth, replies, kwargs.get("words", DEFAULT_WORDS))
     return {"score": total(ep), **score(ep), **metrics(ep)}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wordle_lib.display.boards import Picture
 from wordle_lib.display.labels import label
-from wordle_lib.display.tables import paragraph, stacked, table
+from wordle_lib.display.tables import Report, paragraph, stacked, table
 from wordle_lib.errors import InputError
 from wordle_lib.files import as_spreadsheet_text, replacing
 from wordle_lib.game.episode import REJECTED
@@ -24,7 +24,7 @@ MEASURES = ["score", *four_part.WEIGHTS, "num_guesses", *REJECTED]
 
 
 @dataclass(repr=False)
-class Summary:
+class Summary(Report):
     rollouts: Counter[int | None] = field(default_factory=Counter)  # by step
     sums: dict[int | None, list[float]] = field(
         default_factory=lambda: defaultdict(lambda: [0] * len(MEASURES))
@@ -42,12 +42,6 @@ class Summary:
 
     def total(self, measure: str) -> int:
         return round(sum(sums[MEASURES.index(measure)] for sums in self.sums.values()))
-
-    def __repr__(self) -> str:
-        return self._picture().text
-
-    def _repr_html_(self) -> str:
-        return self._picture().html
 
     def _picture(self) -> Picture:
         n, wins, replies = self.rollouts.total(), self.total("correct"), self.total("num_guesses")
