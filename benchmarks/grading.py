@@ -1,7 +1,9 @@
 """`class grade` beside stock nbgrader on 40 scripted hand-ins of lesson 02, then alone on 300."""
 
+import os
 import random
 import shutil
+import sysconfig
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +14,7 @@ from nbgrader.api import Gradebook
 from wordle_lib.content import CONTENT
 
 LESSON = "02_four_part_reward"
+os.environ["PATH"] += os.pathsep + sysconfig.get_path("scripts")  # nbgrader runs `alembic`
 FILE = f"{LESSON}/{LESSON}.ipynb"
 
 

@@ -20,6 +20,13 @@ def cold(*args: str) -> float:
     return best_time(lambda: subprocess.run([sys.executable, *args], check=True), runs=5)
 
 
+def game_rates(env: object, games: list[tuple[str, list[str]]]) -> tuple[float, float]:
+    rollouts = [(secret, {"replies": list(map(guess_tag, words))}) for secret, words in games]
+    ours = best_time(lambda: [compute_score("wordle", "", *rollout) for rollout in rollouts], 5)
+    theirs = best_time(lambda: [peer.play(env, *game) for game in games], 5)
+    return len(games) / ours, len(games) / theirs
+
+
 def main() -> None:
     rollout = guess_tag("slate") + guess_tag("apple")
     first_game = f"import wordle_lib; wordle_lib.compute_score('wordle', {rollout!r}, 'apple')"
@@ -34,11 +41,11 @@ def main() -> None:
     words = len(common.accepted)
     compare("feedback_table", words * len(common.secrets) / table, words * 10 / pairs, "pairs/s")
 
-    games = [(rng.choice(secrets), rng.sample(secrets, 6)) for _ in range(5000)]
-    peer_rate = len(games) / best_time(lambda: [peer.play(env, *game) for game in games])
-    rollouts = [(secret, {"replies": list(map(guess_tag, words))}) for secret, words in games]
-    scored = best_time(lambda: [compute_score("wordle", "", *rollout) for rollout in rollouts])
-    compare("compute_score", len(games) / scored, peer_rate, "games/s")
+    for name in ("common", "wordle-v0"):  # the second's pairs fit in the scorer's cache
+        pool = load_words(name).secrets
+        games = [(rng.choice(pool), rng.sample(pool, 6)) for _ in range(10_000)]
+        ours, peer_rate = game_rates(env, games)
+        compare(f"compute_score on {name}", ours, peer_rate, "games/s")
 
     moves, generator, size = Moves(load_words()), np.random.default_rng(0), 100_000
 

@@ -22,7 +22,8 @@ def process(*args: object, cwd: Path | None = None) -> tuple[float, float]:
     # A child's peak starts from its parent's, so a small process stands in between.
     launcher = (
         "import resource, subprocess, sys\n"
-        "subprocess.run(sys.argv[1:], check=True, stdout=-3, stderr=-3)\n"
+        "done = subprocess.run(sys.argv[1:], capture_output=True, text=True)\n"
+        "assert done.returncode == 0, done.stderr[-2000:]\n"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     command = [sys.executable, "-S", "-c", launcher, sys.executable, *map(str, args)]

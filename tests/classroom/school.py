@@ -2,9 +2,11 @@
 
 import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import nbformat
@@ -49,7 +51,8 @@ def nbgrader(folder, *args):
     code = "import sys; sys.modules['rfc3987_syntax'] = None\n"
     code += "from nbgrader.apps.nbgraderapp import main; main()"
     command = [sys.executable, "-c", code, *map(str, args)]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    path = {**os.environ, "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+    done = subprocess.run(command, cwd=folder, env=path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stderr
 

@@ -198,9 +198,9 @@ def test_an_instructors_own_assignment_is_left_to_nbgrader(tmp_path):
 
 
 def test_with_no_sandbox_grading_must_be_told(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))  # nor has the environment been activated
     school = School(tmp_path)
     school.hand_in({f"a/{FILE}": solved()})
-    monkeypatch.setenv("PATH", str(tmp_path))
     school.run("grade", status=2)
     assert "--no-sandbox" in capsys.readouterr().err
     assert school.grade("--no-sandbox")["a"]["score"] == str(FULL)

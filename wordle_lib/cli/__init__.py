@@ -1,7 +1,9 @@
 """The `wordle-course` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import os
 import sys
+import sysconfig
 
 from wordle_lib.cli import classroom, course, lab, rollouts
 from wordle_lib.errors import run_command
@@ -11,6 +13,10 @@ from wordle_lib.language import set_language
 def main(argv: list[str] | None = None) -> int:
     # jsonschema spends seconds loading this optional checker of IRIs, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # The environment may not be activated, yet nbgrader runs `alembic` and a notebook runs us.
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+    if not path.startswith(scripts):
+        os.environ["PATH"] = scripts + os.pathsep + path
     parser = argparse.ArgumentParser(prog="wordle-course", description="The Wordle reward course.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for group in (course, lab, rollouts, classroom):

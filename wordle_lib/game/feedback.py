@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from wordle_lib.errors import InputError
@@ -44,6 +45,7 @@ def score_guess(guess: str, answer: str) -> str:
     return colour(as_word(guess), as_word(answer))
 
 
+@lru_cache(maxsize=2**15)  # training meets the same few pairs again and again
 def colour(guess: str, answer: str) -> str:
     """`score_guess` for two words that are known to be five lower-case letters."""
     unmatched = ""

@@ -7,6 +7,8 @@ from unicodedata import normalize
 # `*+` never backtracks, so no reply can make the search take more than linear time.
 TAG = re.compile(r"<guess>((?:[^<]++|<(?!/?guess>))*+)</guess>")
 WORD = re.compile(r"\s*+(\[)?\s*+([A-Za-z]{5})\s*+(?(1)\])\s*+")
+# A short cut for the commonest reply: some words, then the tag just as the prompt asks for it.
+USUAL = re.compile(r"[^<]*+<guess>\[([a-z]{5})\]</guess>\s*+")
 
 JAM = "..."  # what a scripted player says when it jams: a reply with no guess in it
 
@@ -28,6 +30,8 @@ def read_reply(reply: str) -> tuple[str | None, bool]:
     A reply with several tags still plays, since models change their minds, but it is not well
     formatted. Only one of its words is ever played, or a reply could try the whole dictionary.
     """
+    if usual := USUAL.fullmatch(reply):
+        return usual[1], True
     tags = TAG.findall(reply)
     found = WORD.fullmatch(tags[-1]) if tags else None
     if found is None:

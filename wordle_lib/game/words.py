@@ -35,10 +35,10 @@ Words = str | Path | WordList
 
 def load_words(name_or_path: Words = DEFAULT_WORDS) -> WordList:
     """The list `wordle-v0` or `common`, or a file of secrets with one word a line."""
-    if isinstance(name_or_path, WordList):
-        return name_or_path
     if isinstance(name_or_path, str) and name_or_path in SECRET_FILES:
         return _built_in(name_or_path)
+    if isinstance(name_or_path, WordList):
+        return name_or_path
     path = Path(name_or_path)
     if not path.is_file():
         raise InputError(

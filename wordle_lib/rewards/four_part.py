@@ -72,7 +72,10 @@ def total(ep: Episode, partial: str = "last") -> float:
 
 
 def _weighted(parts: dict[str, float]) -> float:
-    return round(sum([WEIGHTS[name] * parts[name] for name in parts]), 12)
+    summed = 0.0
+    for name, value in parts.items():
+        summed += WEIGHTS[name] * value
+    return round(summed * 1e12) / 1e12  # without float noise
 
 
 def compute_score(

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sysconfig
 from pathlib import Path
 
 from jupyterlab.labapp import LabApp
@@ -17,13 +16,12 @@ def open_lab(folder: Path, language: str, jupyter_args: list[str]) -> None:
     settings = {
         "translation-extension/plugin": {"locale": "zh_CN" if language == "zh" else "en"},
         "apputils-extension/notification": {"fetchNews": "false"},
+        "notebook-extension/tracker": {"codeCellConfig": {"lineWrap": True}},
     }
     for plugin, values in settings.items():
         path = private / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
         if not path.exists():
             write_text(path, json.dumps(values))
-    # So that `!wordle-course check .` and a terminal find this environment's commands.
-    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
     # labconfig/ there hides nbgrader's Validate button, which would call any readable answer right.
     config_path = [str(STATIC), os.environ.get("JUPYTER_CONFIG_PATH", "")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
