@@ -71,7 +71,7 @@ def test_a_failed_check_shows_the_input_and_both_values():
 
 
 def test_a_check_is_not_fooled():
-    class Anything:
+    class Anything(str):
         def __eq__(self, other):
             return True
 

@@ -63,6 +63,7 @@ def weight_sliders(games: Mapping[str, Episode], reward: ModuleType = four_part)
         view.value = _ranking_html(games, reward, {n: s.value for n, s in sliders.items()})
 
     for slider in sliders.values():
+        slider.style.description_width, slider.layout.width = "100px", "420px"
         slider.observe(rank, "value")
     rank()
     reward_bars(dict(sorted(games.items(), key=lambda game: -reward.total(game[1]))), reward)
