@@ -107,7 +107,7 @@ def same(actual: Any, expected: Any) -> bool:
             and len(actual) == len(expected)
             and all(map(same, actual, expected))
         )
-    return type(expected).__eq__(expected, actual) is True  # the answer does not get a say
+    return expected.__eq__(actual) is True  # the answer does not get a say
 
 
 def _show(value: object) -> str:
