@@ -1,7 +1,6 @@
 """The course as a wheel and from a git URL, far from the checkout."""
 
 import os
-import site
 import subprocess
 import sys
 import venv
@@ -11,6 +10,7 @@ import pytest
 from school import FULL, solved, write
 
 ROOT = Path(__file__).parents[2]
+PINS = ROOT / "constraints.txt"
 PIP = [sys.executable, "-m", "pip", "-q"]
 
 
@@ -20,14 +20,10 @@ def test_every_command_works_when_installed(tmp_path, kind):
     if kind == "wheel":
         subprocess.check_call([*PIP, "wheel", "--no-deps", "-w", tmp_path, ROOT])
         [source] = tmp_path.glob("*.whl")
-    # A new environment with our dependencies copied in, and not the checkout.
-    venv.create(tmp_path / "env", symlinks=True)
+    venv.create(tmp_path / "env", symlinks=True, with_pip=True)
     [packages] = tmp_path.glob("env/lib/*/site-packages")
-    for item in Path(site.getsitepackages()[0]).iterdir():
-        if "wordle" not in item.name and item.name != "__pycache__":
-            subprocess.check_call(["cp", "-r", "--reflink=auto", item, packages])
     python = tmp_path / "env/bin/python"
-    subprocess.check_call([python, "-m", "pip", "-q", "install", "--no-deps", source])
+    subprocess.check_call([python, "-m", "pip", "-q", "install", "-c", PINS, source])
 
     def run(command):
         path = {**os.environ, "PATH": f"{python.parent}:{os.environ['PATH']}"}

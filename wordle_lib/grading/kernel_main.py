@@ -25,10 +25,8 @@ def main(connection_file: str, memory_mb: str, place: str) -> None:
         for kind, limit in limits.items():
             ceiling = resource.getrlimit(kind)[1]
             resource.setrlimit(kind, (limit if ceiling < 0 else min(limit, ceiling),) * 2)
-    for module in (
-        "debugpy",
-        "jedi",
-    ):  # a third of the start-up, for things that grading never does
+    # These two take a third of the start-up, for things that grading never does.
+    for module in ("debugpy", "jedi"):
         sys.modules[module] = None  # type: ignore[assignment]
 
     from ipykernel.kernelapp import IPKernelApp

@@ -33,11 +33,13 @@ def sandboxed(command: list[str], shared: Path | None, private: Sequence[Path]) 
     if shared:
         args += ["--bind", str(shared), str(shared)]
     args += ["--remount-ro", "/", "--chdir", "/tmp/work", "--clearenv"]
-    environment = {"HOME": "/tmp", "LANG": "C.UTF-8", "PYTHONPATH": ":".join(map(str, imports))}
-    for name, value in {
-        **environment,
+    environment = {
+        "HOME": "/tmp",
+        "LANG": "C.UTF-8",
         "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
-    }.items():
+        "PYTHONPATH": ":".join(map(str, imports)),
+    }
+    for name, value in environment.items():
         args += ["--setenv", name, value]
     return [*args, *command]
 
