@@ -78,14 +78,11 @@ class SandboxExecute(_Step):
     sandbox = Bool(True, help="Run students' code in bubblewrap.").tag(config=True)
 
     def limits(self) -> Limits:
+        folders = self.config.CourseDirectory.root, self.config.Exchange.root, CONTENT / "solutions"
+        private = tuple(map(Path, folders))
         if self.sandbox:
-            require_sandbox()
-        folders = [
-            self.config.CourseDirectory.root,
-            self.config.Exchange.root,
-            CONTENT / "solutions",
-        ]
-        return Limits(self.timeout, self.memory_mb, self.sandbox, tuple(map(Path, folders)))
+            require_sandbox(private)
+        return Limits(self.timeout, self.memory_mb, self.sandbox, private)
 
     def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
         return run(nb, self.limits())

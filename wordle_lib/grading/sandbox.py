@@ -27,7 +27,8 @@ def sandboxed(command: list[str], shared: Path | None, private: Sequence[Path]) 
     args += ["--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp", "--dir", "/tmp/work"]
     for path in visible:
         args += ["--ro-bind-try", str(path), str(path)]
-    for path in [PACKAGE / "bundled", *private]:  # the first holds the solutions
+    hidden = [PACKAGE / "bundled", *private]  # the first holds the solutions
+    for path in sorted(hidden, reverse=True):  # inner first: a covered folder is read-only
         if path.is_dir() and any(path.is_relative_to(folder) for folder in visible):
             args += ["--tmpfs", str(path), "--remount-ro", str(path)]
     if shared:
@@ -44,10 +45,10 @@ def sandboxed(command: list[str], shared: Path | None, private: Sequence[Path]) 
     return [*args, *command]
 
 
-def require_sandbox() -> None:
+def require_sandbox(private: Sequence[Path]) -> None:
     cause = "bubblewrap is not installed"
     if shutil.which("bwrap"):
-        command = sandboxed([sys.executable, "-c", "import wordle_lib"], None, [])
+        command = sandboxed([sys.executable, "-c", "import wordle_lib"], None, private)
         trial = subprocess.run(command, capture_output=True, text=True, check=False)
         if trial.returncode == 0:
             return
