@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 WORD_LENGTH = 5
+PLACES = range(WORD_LENGTH)
 GREEN, YELLOW, GREY = "G", "Y", "X"
 ALL_GREEN = GREEN * WORD_LENGTH
 
@@ -48,12 +49,13 @@ def score_guess(guess: str, answer: str) -> str:
 @lru_cache(maxsize=2**15)  # training meets the same few pairs again and again
 def colour(guess: str, answer: str) -> str:
     """`score_guess` for two words that are known to be five lower-case letters."""
-    unmatched = ""
-    for i in range(WORD_LENGTH):
-        if guess[i] != answer[i]:
-            unmatched += answer[i]
+    unmatched = answer
+    for i in PLACES:
+        if guess[i] == answer[i]:
+            unmatched = unmatched.replace(answer[i], "", 1)
     marks = ""
-    for i, letter in enumerate(guess):
+    for i in PLACES:
+        letter = guess[i]
         if letter == answer[i]:
             marks += GREEN
         elif letter in unmatched:
