@@ -63,6 +63,8 @@ def main() -> None:
         "audit four-part": ["-m", "wordle_lib.cli", "audit", "four-part"],
         "audit three-part": ["-m", "wordle_lib.cli", "audit", "three-part"],
         "train four-part": ["-m", "wordle_lib.cli", "train", "four-part"],
+        "audit on common": ["-m", "wordle_lib.cli", "audit", "four-part", "--words", "common"],
+        "train on common": ["-m", "wordle_lib.cli", "train", "four-part", "--words", "common"],
     }.items():
         print("{}, whole process: {:.1f} s, {:.0f} MB".format(name, *process(*args)))
 
