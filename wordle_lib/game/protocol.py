@@ -3,9 +3,9 @@
 import re
 from unicodedata import normalize
 
-# A complete tag: an opening, a closing, and no other guess tag between them. The possessive
-# `*+` never backtracks, so no reply can make the search take more than linear time.
-TAG = re.compile(r"<guess>((?:[^<]++|<(?!/?guess>))*+)</guess>")
+OPEN, CLOSE = "<guess>", "</guess>"
+# `*+` never backtracks, so no reply can make a match take more than linear time. Keep it off
+# groups: early releases of Python 3.11, such as Debian 12's, match those wrongly.
 WORD = re.compile(r"\s*+(\[)?\s*+([A-Za-z]{5})\s*+(?(1)\])\s*+")
 # A short cut for the commonest reply: some words, then the tag just as the prompt asks for it.
 USUAL = re.compile(r"[^<]*+<guess>\[([a-z]{5})\]</guess>\s*+")
@@ -32,7 +32,8 @@ def read_reply(reply: str) -> tuple[str | None, bool]:
     """
     if usual := USUAL.fullmatch(reply):
         return usual[1], True
-    tags = TAG.findall(reply)
+    _, *opened = reply.split(OPEN)
+    tags = [text.partition(CLOSE)[0] for text in opened if CLOSE in text]
     found = WORD.fullmatch(tags[-1]) if tags else None
     if found is None:
         return None, False
