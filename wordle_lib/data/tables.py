@@ -15,11 +15,14 @@ from wordle_lib.game.reference import reference_guesses
 from wordle_lib.game.words import WordList
 
 MESSAGES = pa.list_(pa.struct([("role", pa.string()), ("content", pa.string())]))
+# Left to infer it, some releases of pyarrow sort the fields.
+EXTRA_INFO = pa.struct([("split", pa.string()), ("index", pa.int64())])
 
 
 def rl_table(answers: Sequence[str], split: str, prompt: list[Message]) -> pa.Table:
     """A row per game. The secret travels beside the prompt, never in it."""
     prompts = pa.repeat(pa.scalar(prompt, MESSAGES), len(answers))
+    extra_info = [{"split": split, "index": row} for row in range(len(answers))]
     return pa.table(
         {
             "prompt": prompts,
@@ -28,7 +31,7 @@ def rl_table(answers: Sequence[str], split: str, prompt: list[Message]) -> pa.Ta
             "index": [f"wordle_{split}_{answer}" for answer in answers],
             "data_source": ["wordle"] * len(answers),
             "reward_model": [{"ground_truth": answer} for answer in answers],
-            "extra_info": [{"split": split, "index": row} for row in range(len(answers))],
+            "extra_info": pa.array(extra_info, EXTRA_INFO),
         }
     )
 
