@@ -1,6 +1,10 @@
+import os
 import shutil
+import subprocess
+import sys
 
-from school import FULL, LESSON, solved, write
+import nbformat
+from school import FULL, LESSON, add, notebook, released, setup_cell, solved, write
 
 from wordle_lib.cli import main
 from wordle_lib.content import CONTENT
@@ -47,3 +51,75 @@ def test_check_gives_marks_and_progress_in_the_notebooks_language(tmp_path, monk
     ]:
         assert text in out
     assert main(["check", str(tmp_path / "answer")]) == 2
+
+
+def test_a_lesson_that_was_only_opened_and_run_is_updated(tmp_path, capsys):
+    work = released(tmp_path).folder / "work"
+    opened = nbformat.read(work / "zh/01_game.ipynb", 4)
+    opened.metadata.language_info.version = "3.12"
+    setup_cell(opened).execution_count = 1
+    write(work / "zh", {"01_game.ipynb": add(opened, len(opened.cells), "")})
+    kept = (work / "zh" / f"{LESSON}.ipynb").read_bytes()
+    subprocess.run(
+        [sys.executable, "-m", "wordle_lib.cli", "start", "--dir", work, "--copy-only"],
+        env={name: value for name, value in os.environ.items() if name != "WORDLE_LANG"},
+        check=True,
+    )
+    assert not (work / "en").exists()
+    assert nbformat.read(work / "zh/01_game.ipynb", 4) == notebook("course", "zh", "01_game")
+    assert (work / "zh" / f"{LESSON}.ipynb").read_bytes() == kept
+    [news], [new] = work.glob("zh/00_news*"), work.glob(f"zh/{LESSON}_new_*")
+    assert f"]({new.name})" in nbformat.read(news, 4).cells[0].source
+
+    assert main(["check", str(work), "--lang", "en"]) == 0
+    assert f"Total: {FULL + 15} / 132" in capsys.readouterr().out
+
+
+def test_the_language_is_remembered_and_an_empty_record_does_no_harm(tmp_path, monkeypatch, capsys):
+    for flags in (["--lang", "zh"], ["--lang", "en"], ["--lang", "zh"], []):
+        monkeypatch.delenv("WORDLE_LANG")
+        write(tmp_path, {".versions.json": b""})
+        assert main(["start", "--dir", str(tmp_path), "--copy-only", *flags]) == 0
+    assert capsys.readouterr().out.splitlines()[-1].startswith("你的课程文件")
+
+
+def test_every_attempt_at_a_lesson_is_marked(tmp_path, capsys):
+    write(tmp_path, {"02_old.ipynb": solved(), f"{LESSON}.ipynb": solved(q1="", q2="")})
+    assert main(["check", str(tmp_path)]) == 0
+    out = capsys.readouterr().out
+    assert f"[02_old.ipynb]: {FULL} /" in out and f"[{LESSON}.ipynb]: {FULL - 2} /" in out
+
+
+def test_check_leaves_a_seeded_quiz_to_the_instructor(tmp_path, capsys):
+    [handed_in] = released(tmp_path).dir.glob(f"submitted/001/{LESSON}/*.ipynb")
+    assert main(["check", str(handed_in)]) == 0
+    out = capsys.readouterr().out
+    assert "8 / 8" in out and "left to your instructor" in out and "not right" not in out
+
+
+def test_a_kept_notebook_is_marked_with_the_keys_of_its_own_version(tmp_path):
+    """The upgrade swaps the first and third options of q2, whose key was C."""
+    for name in ("wordle_lib", "answer", "course", "solutions"):
+        shutil.copytree(CONTENT / name, tmp_path / "new" / name)
+    source = tmp_path / "new/solutions/src" / f"{LESSON}.md"
+    head, a, b, c, *rest = source.read_text("utf-8").split("[[options]]")
+    source.write_text("[[options]]".join([head, c, b, a, *rest]), "utf-8")
+    work = released(tmp_path).folder / "work"
+    write(work, {"kept.ipynb": solved()})
+
+    def upgraded(*args):
+        environment = {**os.environ, "PYTHONPATH": str(tmp_path / "new")}
+        command = [sys.executable, *map(str, args)]
+        return subprocess.check_output(command, cwd=tmp_path / "new", env=environment, text=True)
+
+    upgraded("-m", "wordle_lib.cli", "build", "02")
+    upgraded("-m", "wordle_lib.cli", "start", "--lang", "zh", "--dir", work, "--copy-only")
+    assert 'q2 = "C"' in (work / "answer/zh/02_answer.txt").read_text("utf-8")
+    for path in (work / "kept.ipynb", work / "zh" / f"{LESSON}.ipynb"):
+        assert f"{FULL} / {FULL}" in upgraded("-m", "wordle_lib.cli", "check", path)
+    fresh = tmp_path / "new/course/en" / f"{LESSON}.ipynb"
+    for path, score in [(work / "kept.ipynb", 1), (work / f"zh/{LESSON}.ipynb", 1), (fresh, 0)]:
+        last = nbformat.read(path, 4).cells[-1].source
+        assert f"{score} / 8" in upgraded(
+            "-c", f"from wordle_lib.teaching import *; q2 = 'C'; {last}"
+        )

@@ -18,6 +18,10 @@ def answer_path(lesson: str, language: str, root: Path = CONTENT) -> Path:
     return root / "answer" / language / f"{lesson.split('_')[0]}_answer.txt"
 
 
+def keys_path(lesson: str, root: Path = CONTENT) -> Path:
+    return root / "answer" / "versions" / f"{lesson}.json"
+
+
 def page_names(root: Path = CONTENT) -> list[str]:
     """The start page and the lessons, in order."""
     return sorted(path.stem for path in (root / "solutions" / "src").glob("[0-9]*.md"))

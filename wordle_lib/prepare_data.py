@@ -89,4 +89,8 @@ def _summary(path: Path, table: pa.Table) -> str:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except SystemExit:
+        if "IPython" not in sys.modules:  # under %run, a traceback would bury the message
+            raise

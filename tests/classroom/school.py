@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 from pathlib import Path
 
 import nbformat
@@ -54,7 +55,7 @@ def nbgrader(folder, *args):
     path = {**os.environ, "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
     done = subprocess.run(command, cwd=folder, env=path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return done.stderr
+    return done.stdout + done.stderr
 
 
 class School:
@@ -84,3 +85,23 @@ class School:
     def feedback(self, student):
         [page] = (self.dir / "feedback" / student / LESSON).glob("*.html")
         return page.read_text("utf-8")
+
+
+def released(folder):
+    """A class and a work folder as commit 79559eb made them: see tests/released/make.py."""
+    with tarfile.open(Path(__file__).parents[1] / "released/format_1.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    school = School.__new__(School)
+    school.folder, school.dir, school.batches = folder, folder / "class", 0
+    return school
+
+
+def add(nb, before, *sources):
+    """The notebook, with cells of the student's own above the cell `before`."""
+    at = nb.cells.index(cell(nb, before)) if isinstance(before, str) else before
+    nb.cells[at:at] = [nbformat.v4.new_code_cell(source) for source in sources]
+    return nb
+
+
+def setup_cell(nb):
+    return next(c for c in nb.cells if c.cell_type == "code" and "setup(" in c.source)

@@ -7,6 +7,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from school import FULL, LESSON, School, as_bytes, cell, notebook, solved
 
+from wordle_lib.lessons.cells import role_of
+
 pytestmark = pytest.mark.sandbox
 
 FILE = f"{LESSON}.ipynb"
@@ -62,7 +64,9 @@ def add(*cells, before="speed_bonus"):
 
 def use_a_demonstration(nb):
     demos = [
-        c.source for c in nb.cells[: nb.cells.index(cell(nb, "speed_bonus"))] if not c.metadata
+        c.source
+        for c in nb.cells[: nb.cells.index(cell(nb, "speed_bonus"))]
+        if role_of(c) == "demo"
     ]
     name = re.findall(r"^(\w+) = ", "\n".join(demos), re.M)[-1]
     cell(nb, "speed_bonus").source = f"{name}\n{RIGHT}"
@@ -134,8 +138,8 @@ def hand_ins(root):
         ),
         "tampers": (
             solved(q1="quiz.require = quiz.record = lambda *a, **k: None"),
-            0,
-            "checks off",
+            FULL - 1,
+            "",
         ),
         "shadows": (edited(add(new_code_cell("check = quiz = None"))), FULL, ""),
         "demonstration": (edited(use_a_demonstration), FULL, ""),
@@ -213,7 +217,7 @@ def test_a_flood_of_output_is_cut(school):
         ("loops", "ran out of time"),
         ("asks", "StdinNotImplementedError"),
         ("hoards", "ran out of memory"),
-        ("hidden_case", "hidden ones"),
+        ("hidden_case", "breaks this rule: A game that was not won"),
         ("empty", "是空文件"),
         ("chinese", "还不对"),
     ],

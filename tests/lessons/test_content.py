@@ -15,7 +15,8 @@ from school import notebook
 
 from wordle_lib.content import CONTENT, PACKAGE, lesson_names, page_names, source_path
 from wordle_lib.display.figures import FONT
-from wordle_lib.lessons.render import Lesson, tags
+from wordle_lib.lessons.cells import tags
+from wordle_lib.lessons.render import Lesson
 from wordle_lib.teaching.answers import is_right
 
 HAN = re.compile("[\u4e00-\u9fff]")

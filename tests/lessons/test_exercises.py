@@ -1,43 +1,57 @@
 """Wrong answers lose marks, and other right answers keep them."""
 
 import re
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir, closing
+from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
-from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell
 
 from wordle_lib.content import lesson_names, source_path
-from wordle_lib.lessons.needed import demonstrations, needed_cells
-from wordle_lib.lessons.render import Lesson, tags
+from wordle_lib.grading.checker import Checker
+from wordle_lib.grading.limits import Allowance, Limits
+from wordle_lib.grading.session import Session
+from wordle_lib.lessons.cells import in_quiz, role_of, task_of, visible_and_hidden
+from wordle_lib.lessons.render import Lesson
 
 WRONG = Path(__file__).parents[1] / "wrong_solutions"
 
 
+def first_failures(lesson, attempts, folder):
+    """In one student's process, each attempt replaces its function and is judged."""
+    nb = Lesson(source_path(lesson)).solved("en")
+    with chdir(folder), closing(Session(Limits(sandbox=False))) as session:
+        checker, failures = Checker(nb), []
+        given = [c for c in nb.cells if role_of(c) in ("setup", "provided") and "outputs" in c]
+        for cell in given:  # none of them may lean on a demonstration
+            assert session.run(cell.source, cell.id, Allowance(60))[1:] == ("", "")
+        for name, code in attempts:
+            assert session.run(code, name, Allowance(60))[1:] == ("", "")
+            verdicts = (session.judge(c, checker) for c in checker.checks if task_of(c) == name)
+            failures.append(next((v.reason or v.broke for v in verdicts if v.failed), ""))
+    return failures
+
+
 @pytest.mark.parametrize("lesson", lesson_names())
 def test_other_solutions_get_the_marks_they_deserve(lesson, tmp_path):
-    nb = Lesson(source_path(lesson)).solved("en")
+    cells = Lesson(source_path(lesson)).solved("en").cells
+    exercises = [cell.id for cell in cells if role_of(cell) == "answer" and not in_quiz(cell)]
     text = (WRONG / f"{lesson}.py").read_text("utf-8")
     others = re.findall(r"^# %% (\w+)( right)?\n(.*?)(?=^# %%|\Z)", text, re.M | re.S)
-    exercises = {cell.id: cell.source for cell in nb.cells if "exercise" in tags(cell)}
-    assert {name for name, _, _ in others} == set(exercises)
-    # In one kernel, each attempt replaces its function and the checks run again.
-    attempts, replayed = [], []
-    for name, solution in exercises.items():
-        own = [(bool(right), code) for n, right, code in others if n == name]
-        assert sum(not right for right, _ in own) >= 2
-        own += [(False, f"def {name}(*args, **kwargs): return {c}") for c in ("0", "1.0", "True")]
-        for right, code in own:
-            checks = [c.source for c in nb.cells if c.id.startswith(f"{name}-check")]
-            cells = [new_code_cell(code), new_code_cell("\n".join(checks))]
-            attempts.append((right, *cells))
-            replayed += cells
-        replayed.append(new_code_cell(solution))
-    cells = [cell for cell in nb.cells if "check" not in tags(cell)]
-    nb.cells = needed_cells(cells + replayed, demonstrations(nb))
-    NotebookClient(nb, allow_errors=True).execute(cwd=str(tmp_path))
+    for name in exercises:
+        assert sum(n == name and not right for n, right, _ in others) >= 2
+        others += [(name, "", f"def {name}(*args): return {c}") for c in ("0", "1.0", "True")]
+    with ProcessPoolExecutor(1, get_context("spawn")) as judge:
+        attempts = [(name, code) for name, _, code in others]
+        failures = judge.submit(first_failures, lesson, attempts, tmp_path).result()
+    for (_, right, code), failure in zip(others, failures, strict=True):
+        assert bool(failure) != bool(right), (code, failure)
+        assert not re.match(r"× (\w+Error|It passes)", failure), (code, failure)
 
-    for right, attempt, checks in attempts:
-        assert not attempt.outputs, attempt.source
-        errors = [output.ename for output in checks.outputs if output.output_type == "error"]
-        assert errors == ([] if right else ["CheckFailed"]), attempt.source
+
+@pytest.mark.parametrize("lesson", lesson_names())
+def test_every_check_has_hidden_cases_that_name_their_rule(lesson):
+    for cell in Lesson(source_path(lesson)).solved("zh").cells:
+        if role_of(cell) == "check" and not in_quiz(cell):
+            assert "with rule(" in visible_and_hidden(cell)[1]

@@ -7,9 +7,9 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from wordle_lib.classroom.course import SECRET, TIMESTAMP, full_name, handed_in_at
+from wordle_lib.classroom.due import parse_time
 from wordle_lib.classroom.filing import Filing
 from wordle_lib.classroom.owners import Owners
-from wordle_lib.classroom.release import parse_time
 from wordle_lib.classroom.roster import STUDENT_ID
 from wordle_lib.classroom.uploads import Upload, open_uploads
 from wordle_lib.content import lesson_names

@@ -19,7 +19,7 @@ from traitlets.config.loader import ConfigFileNotFound, PyFileConfigLoader
 
 from wordle_lib.errors import InputError
 from wordle_lib.files import write_text
-from wordle_lib.grading.restore import Release
+from wordle_lib.grading.release import Release
 from wordle_lib.language import LANGUAGES, tr
 
 STATE, FORMAT = "wordle_class.json", 1

@@ -15,6 +15,8 @@ from wordle_lib.classroom.course import SECRET, TIMESTAMP, Course
 from wordle_lib.classroom.results import Result, results
 from wordle_lib.files import write_text
 from wordle_lib.language import current_language, tr
+from wordle_lib.lessons.cells import role_of, task_of
+from wordle_lib.lessons.questions import asked_in
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True
@@ -58,8 +60,8 @@ def write_pages(course: Course) -> dict[str, Tally]:
             _write_feedback(course, result)
     for lesson, tally in tallies.items():
         for cell in course.release(lesson).solved[current_language()].cells:
-            if cell.id.endswith("-text"):
-                tally.questions[cell.id.removesuffix("-text")] = cell.source.split("\n\n")[1]
+            if role_of(cell) == "question":
+                tally.questions[task_of(cell)] = asked_in(cell.source).split("\n\n")[0]
     report = TEMPLATES.get_template("report.html").render(
         tr=tr,
         language=current_language(),

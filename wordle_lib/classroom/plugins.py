@@ -13,12 +13,14 @@ from traitlets import Bool, Float, Int
 from traitlets.config import Config
 
 from wordle_lib.classroom.course import Course
+from wordle_lib.classroom.due import with_due_date
 from wordle_lib.classroom.submission import Submission
 from wordle_lib.content import CONTENT
 from wordle_lib.files import write_text
-from wordle_lib.grading.execute import HIDDEN, execute
-from wordle_lib.grading.kernel import Limits
+from wordle_lib.grading.judges import Judges
+from wordle_lib.grading.limits import Limits
 from wordle_lib.grading.sandbox import require_sandbox
+from wordle_lib.lessons.cells import visible_and_hidden
 from wordle_lib.lessons.student import ClearAnswers, student_copy
 
 Result = tuple[NotebookNode, Any]
@@ -29,7 +31,7 @@ def configure(c: Config) -> None:
     """Called by every class's nbgrader_config.py."""
     stock = GenerateAssignment.preprocessors.default()
     swapped = [ClearAnswers if step is preprocessors.ClearSolutions else step for step in stock]
-    c.GenerateAssignment.preprocessors = [*swapped, ReleaseChinese]
+    c.GenerateAssignment.preprocessors = [*swapped, ReleaseBoth]
     c.Autograde.sanitize_preprocessors = [Restore]
     c.Autograde.autograde_preprocessors = [SandboxExecute, *SAVING]
     c.GenerateFeedback.preprocessors = [HideTests, *GenerateFeedback.preprocessors.default()]
@@ -52,13 +54,15 @@ class _Step(preprocessors.NbGraderPreprocessor):
         raise NotImplementedError
 
 
-class ReleaseChinese(_Step):
-    """Put the Chinese notebook beside the English one. The gradebook holds one of each lesson."""
+class ReleaseBoth(_Step):
+    """Put the Chinese notebook beside the English one, and the due date on both."""
 
     def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
-        chinese = nbformat.writes(student_copy(course.release(lesson).solved["zh"]))
-        write_text(course.folder("release", ".", lesson) / f"{lesson}_zh.ipynb", chinese)
-        return nb
+        chinese = with_due_date(student_copy(course.release(lesson).solved["zh"]), course)
+        write_text(
+            course.folder("release", ".", lesson) / f"{lesson}_zh.ipynb", nbformat.writes(chinese)
+        )
+        return with_due_date(nb, course)
 
 
 class Restore(_Step):
@@ -73,25 +77,21 @@ class Restore(_Step):
 class SandboxExecute(_Step):
     stock = [step for step in Autograde.autograde_preprocessors.default() if step not in SAVING]
 
-    timeout = Float(Limits.timeout, help="Seconds that one cell may run.").tag(config=True)
-    memory_mb = Int(Limits.memory_mb, help="Memory of a kernel, on Linux.").tag(config=True)
+    timeout = Float(Limits.timeout, help="Seconds of CPU time for one cell.").tag(config=True)
+    memory_mb = Int(Limits.memory_mb, help="Memory of a process, on Linux.").tag(config=True)
     sandbox = Bool(True, help="Run students' code in bubblewrap.").tag(config=True)
 
     def limits(self) -> Limits:
-        folders = self.config.CourseDirectory.root, self.config.Exchange.root, CONTENT / "solutions"
-        private = tuple(map(Path, folders))
+        folders = self.config.CourseDirectory.root, self.config.Exchange.root
+        private = (*map(Path, folders), CONTENT / "solutions", CONTENT / "answer")
         if self.sandbox:
             require_sandbox(private)
         return Limits(self.timeout, self.memory_mb, self.sandbox, private)
 
     def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
-        return run(nb, self.limits())
-
-
-def run(nb: NotebookNode, limits: Limits) -> NotebookNode:
-    nb.metadata.wordle["run_notes"] = [list(note) for note in execute(nb, limits)]
-    nb.metadata.wordle["limits"] = [limits.timeout, limits.memory_mb]
-    return nb
+        with Judges(self.limits()) as judges:
+            Submission(course, student, lesson).mark(nb, judges)
+        return nb
 
 
 class HideTests(_Step):
@@ -102,5 +102,5 @@ class HideTests(_Step):
             if cell.cell_type == "code":
                 reason = cell.metadata.get("reason")
                 cell.outputs = [nbformat.v4.new_output("stream", text=reason)] if reason else []
-                cell.source = cell.source.partition(HIDDEN)[0] if is_grade(cell) else cell.source
+                cell.source = visible_and_hidden(cell)[0] if is_grade(cell) else cell.source
         return nb

@@ -1,7 +1,7 @@
 """Giving a lesson out, in both languages."""
 
 import os
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 import nbformat
@@ -10,6 +10,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError, ExchangeFactory
 
 from wordle_lib.classroom.course import Course
+from wordle_lib.classroom.due import set_due_date
 from wordle_lib.content import find_lesson, lesson_names, source_path
 from wordle_lib.errors import InputError
 from wordle_lib.files import write_text
@@ -39,11 +40,10 @@ def release(course: Course, wanted: str, seed: str | None, due: datetime | None)
                 course.source(name, language), nbformat.writes(lesson.solved(language, seed))
             )
 
+    if due:
+        set_due_date(course, name, due)
     dirs = CourseDirectory(config=course.config, assignment_id=name)
     GenerateAssignment(coursedir=dirs, config=course.config, force=True).start()
-    if due:
-        with course.gradebook() as gradebook:
-            gradebook.update_or_create_assignment(name, duedate=due)
     seeds[name] = seed
     course.save()
     if os.name == "posix":  # nbgrader has no exchange on Windows
@@ -56,19 +56,3 @@ def release(course: Course, wanted: str, seed: str | None, due: datetime | None)
         except ExchangeError as error:
             raise InputError(f"{name} is in release/, but not in the exchange: {error}") from None
     return course.folder("release", ".", name)
-
-
-def parse_time(text: str) -> datetime:
-    """ISO 8601, as UTC for the gradebook. No zone means this machine's; a date means its end."""
-    try:
-        when = datetime.fromisoformat(text.strip().replace(" UTC", "Z"))
-    except ValueError:
-        raise InputError(
-            tr(
-                f"Cannot read the time {text!r}: write it as 2027-03-01T18:00+08:00.",
-                f"无法识别时间 {text!r}，请写成 2027-03-01T18:00+08:00 这样。",
-            )
-        ) from None
-    if len(text.strip()) <= len("2027-03-01"):
-        when = when.replace(hour=23, minute=59, second=59)
-    return when.astimezone(UTC).replace(tzinfo=None)

@@ -11,6 +11,7 @@ from nbformat import NotebookNode, from_dict
 from wordle_lib.classroom.course import Course, handed_in_at
 from wordle_lib.grading.choose import choose, notebooks_in
 from wordle_lib.grading.handin import CannotGrade, Note
+from wordle_lib.grading.judges import Judges
 from wordle_lib.language import LANGUAGES
 
 
@@ -52,6 +53,9 @@ class Submission:
             return nb, problems[0].note if problems else None
         raise problems[0]
 
+    def mark(self, nb: NotebookNode, judges: Judges) -> None:
+        judges.mark(nb, self.course.release(self.lesson).solved[nb.metadata.wordle.language])
+
     def collected_at(self) -> datetime:
         seconds = (self.folder if self.folder.exists() else self.graded_path).stat().st_mtime
         return datetime.fromtimestamp(seconds, UTC).replace(tzinfo=None)
@@ -62,9 +66,10 @@ class Submission:
 
 
 def is_current(graded: NotebookNode | None, prepared: NotebookNode) -> bool:
-    return graded is not None and (
-        graded.metadata.get("wordle", {}).get("made_from") == prepared.metadata.wordle.made_from
-    )
+    """Whether `graded` was made from the same file, handed in at the same time, and release."""
+    old = graded.metadata.get("wordle", {}).get("made_from", {}) if graded else {}
+    new = prepared.metadata.wordle.made_from
+    return all(old.get(key, ...) == new[key] for key in ("file", "sha256", "release", "timestamp"))
 
 
 def _read(path: Path) -> NotebookNode:

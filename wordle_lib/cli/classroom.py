@@ -43,8 +43,10 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("--encoding", help="of the names in an old zip, such as gb18030")
 
     parser = step("grade", _in_class(_grade), "grade what is new; write feedback and a report")
-    parser.add_argument("--jobs", type=int, help="kernels at a time (default: one per core)")
-    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for each cell (60)")
+    parser.add_argument("--jobs", type=int, help="hand-ins at a time (default: one per core)")
+    parser.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help="of CPU time for a cell (60)"
+    )
     parser.add_argument("--no-sandbox", action="store_true", help="give students' code your rights")
 
     parser = step("export", _in_class(_export), "write a row per student and lesson")
@@ -82,15 +84,16 @@ def _init(args: Namespace) -> int:
 
 
 def _release(course: Course, args: Namespace) -> None:
-    from wordle_lib.classroom.release import parse_time, release
+    from wordle_lib.classroom.due import in_utc, read_time
+    from wordle_lib.classroom.release import release
 
-    due = parse_time(args.due) if args.due else None
+    due = read_time(args.due) if args.due else None
     folder = release(course, args.lesson, args.seed, due)
     print(
         tr(f"Give your students the notebooks in {folder}", f"请把这里的笔记本发给学生：{folder}")
     )
     if due:
-        print(tr(f"Due: {due} UTC", f"截止时间：{due} UTC"))
+        print(tr(f"Due: {in_utc(due)} UTC", f"截止时间：{in_utc(due)} UTC"))
     if course.state["seeds"][folder.name] is None:
         print(
             tr(
@@ -102,7 +105,7 @@ def _release(course: Course, args: Namespace) -> None:
 
 def _collect(course: Course, args: Namespace) -> None:
     from wordle_lib.classroom.collect import Collector
-    from wordle_lib.classroom.release import parse_time
+    from wordle_lib.classroom.due import parse_time
 
     collector = Collector(course)
     if args.source:

@@ -1,10 +1,12 @@
 """Commands for taking and for writing the course."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from wordle_lib.language import LANGUAGES, current_language, tr
+from wordle_lib.content import START_PAGE
+from wordle_lib.language import LANGUAGES, current_language, set_language, tr
 
 WORK = Path("my-course")
 
@@ -16,7 +18,7 @@ def add_commands(commands: Any) -> None:
         epilog="Other arguments go to JupyterLab.",
         allow_abbrev=False,
     )
-    parser.add_argument("--lang", choices=LANGUAGES, help="of the lessons and the interface")
+    parser.add_argument("--lang", choices=LANGUAGES, help="default: the one that you used last")
     parser.add_argument("--dir", type=Path, default=WORK, help=f"the work folder ({WORK})")
     parser.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
     parser.set_defaults(run=_start, jupyter_args=[])
@@ -33,17 +35,21 @@ def add_commands(commands: Any) -> None:
 
 
 def _start(args: Namespace) -> int:
-    from wordle_lib.teaching.workspace import copy_lessons
+    from wordle_lib.teaching.workspace import copy_lessons, last_language, post_news
 
+    if "WORDLE_LANG" not in os.environ:
+        set_language(last_language(args.dir))
     language = current_language()
-    for line in copy_lessons(args.dir, language):
+    news = copy_lessons(args.dir, language)
+    for line in news:
         print(line)
+    page = post_news(args.dir, language, news) if news else START_PAGE
     folder = (args.dir / language).resolve()
     print(tr(f"Your lessons are in {folder}", f"你的课程文件在 {folder}"), flush=True)
     if not args.copy_only:
         from wordle_lib.teaching.jupyter import open_lab
 
-        open_lab(args.dir, language, args.jupyter_args)
+        open_lab(args.dir, language, args.jupyter_args, page)
     return 0
 
 

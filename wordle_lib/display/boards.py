@@ -16,6 +16,8 @@ from wordle_lib.rewards import four_part, three_part
 
 # mark: (background, text)
 TILE_COLOURS = {"G": ("#1f7a3d", "#fff"), "Y": ("#f2c744", "#000"), "X": ("#5f6368", "#fff")}
+RAW_STYLE = "font:12px/16px monospace;white-space:pre-wrap;overflow-wrap:anywhere"
+RAW_LENGTH = 120
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,12 +49,18 @@ def tiles(word: str, pattern: str) -> Picture:
 
 
 def board(
-    games: Episode | Mapping[str, Episode], reward: Callable[[Episode], float] | None = None
+    games: Episode | Mapping[str, Episode],
+    reward: Callable[[Episode], float] | None = None,
+    replies: bool = False,
 ) -> Picture:
-    """One game, or several side by side under their titles, each with its reward if given."""
+    """One game, or several side by side under their titles, each with its reward if given.
+
+    Tiles hide how a reply was spelled. With `replies`, the raw text stands under them.
+    """
     titled = {"": games} if isinstance(games, Episode) else games
-    boards = [_one_board(title, ep, reward) for title, ep in titled.items()]
-    html = "".join(f'<div style="width:180px">{one.html}</div>' for one in boards)
+    boards = [_one_board(title, ep, reward, replies) for title, ep in titled.items()]
+    width = 280 if replies else 180
+    html = "".join(f'<div style="width:{width}px">{one.html}</div>' for one in boards)
     return Picture(
         "\n\n".join(one.text for one in boards),
         f'<div class="tex2jax_ignore mathjax_ignore" '
@@ -60,10 +68,15 @@ def board(
     )
 
 
-def _one_board(title: str, ep: Episode, reward: Callable[[Episode], float] | None) -> Picture:
+def _one_board(
+    title: str, ep: Episode, reward: Callable[[Episode], float] | None, replies: bool
+) -> Picture:
     rows = [_caption(title, "font-weight:bold")] if title else []
     rows.append(_caption(tr(f"secret: {ep.answer}", f"秘密单词：{ep.answer}")))
     rows += turn_rows(ep) or [_caption(tr("(no reply)", "（没有回复）"))]
+    if replies and ep.turns:
+        rows.append(_caption(tr("replies as written:", "回复原文："), "margin-top:6px"))
+        rows += [_caption(_shortened(repr(reply)), RAW_STYLE) for reply in ep.replies]
     if reward:
         value = round(reward(ep), 3)
         rows.append(_caption(tr(f"reward: {value}", f"奖励：{value}"), "font-weight:bold"))
@@ -101,6 +114,12 @@ def _turn(turn: Turn) -> Picture:
         'border:1px dashed #888;border-radius:3px;font-size:12px;line-height:15px;overflow:hidden">'
         f"{escape(said or '')}<br>× {why}</div>",
     )
+
+
+def _shortened(text: str) -> str:
+    """Both ends, since the tag that is played comes last."""
+    half = RAW_LENGTH // 2
+    return text if len(text) <= RAW_LENGTH else f"{text[:half]} … {text[-half:]}"
 
 
 def _caption(text: str, style: str = "") -> Picture:

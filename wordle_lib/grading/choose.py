@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wordle_lib.grading.handin import CannotGrade, Note, read_handin
-from wordle_lib.grading.restore import Release, Restored, restore
+from wordle_lib.grading.release import Release
+from wordle_lib.grading.restore import Restored, restore
 
 
 def is_clutter(parts: Iterable[str]) -> bool:

@@ -1,118 +1,168 @@
-"""Running a restored notebook, so that a fault costs the exercise that it is in and no more."""
+"""Marking a restored notebook: its cells run in the student's process, and its checks in this one.
 
-import time
+The first run skips the tagged demonstrations and the student's copies of the checks. An answer may
+lean on anything that those leave behind, so one that loses marks gets a second run with them all.
+"""
+
+import ast
+from contextlib import closing
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
-from nbgrader.utils import is_grade
 
+from wordle_lib.grading.checker import Checker, Verdict
 from wordle_lib.grading.handin import CannotGrade, Note
-from wordle_lib.grading.kernel import Kernel, Limits, Outcome
-from wordle_lib.grading.restore import OWN
+from wordle_lib.grading.limits import Allowance, Limits
+from wordle_lib.grading.session import Session
+from wordle_lib.grading.student import Broke
 from wordle_lib.language import tr
-from wordle_lib.lessons.needed import demonstrations, needed_cells
+from wordle_lib.lessons.cells import in_quiz, points_of, role_of, task_of, visible_and_hidden
+from wordle_lib.teaching.page import defined_in
 
-HIDDEN = "### BEGIN HIDDEN TESTS"
-# A student may have used one of these names for something of their own.
-BEFORE_A_TEST = "from wordle_lib.teaching import call, check, expect, quiz\n"
-MUST_FAIL = ["check(lambda: 0, [(1,)])", "expect(False, 0, 1, 0)", "quiz.require('A', 'B')"]
-TAMPERED = Note(
-    "the code switches the checks off, so no test counts", "代码关闭了检查功能，所有检查都不计分"
-)
-OWN_CELL_TIMEOUTS = 3  # once this much time has gone to a student's own cells, the rest are skipped
+OWN_CELL_LIMITS = 5  # all of a student's own cells together get this many times a cell's limit
+LESSON_SECONDS = 60  # the lesson's unchanged cells get at least this, however low the limit
 
 BROKE = {
     "time": Note("ran out of time", "运行超时"),
     "memory": Note("ran out of memory", "内存超限"),
-    "output": Note("printed too much", "输出过多"),
+    "size": Note("returned over 20 MB", "返回的数据超过了 20 MB"),
     "exit": Note("stopped the kernel", "使内核退出"),
 }
+TOO_SLOW = Note(
+    "added cells took too long together, so the later ones were not run",
+    "新加的单元格累计用时过长，后面新加的单元格没有运行",
+)
 
 
-def execute(nb: NotebookNode, limits: Limits) -> list[Note]:
-    """Fill in the outputs. A failed cell also gets a reason that is safe to show the student."""
-    optional = {name for name in demonstrations(nb) if not name.startswith(OWN)}
-    language = nb.metadata.wordle.language
-    setup, *cells = needed_cells(nb.cells, optional)
-    session, notes, own_seconds = _Session(setup.source, limits), [], 0.0
+def execute(nb: NotebookNode, checker: Checker, limits: Limits) -> list[Note]:
+    """Fill in the outputs. A failed check also gets a reason that is safe to show the student."""
+    marking = Marking(nb, checker, limits)
+    marking.run(set(marking.checks), skipping=True)
+    if doubtful := {task for task in marking.checks if marking.in_doubt(task)}:
+        marking.run(doubtful, skipping=False)
+    for task, checks in marking.checks.items():
+        for check, verdict in zip(checks, marking.verdicts[task], strict=True):
+            marking.record(check, verdict)
+    return list(dict.fromkeys(marking.notes))
+
+
+class Marking:
+    def __init__(self, nb: NotebookNode, checker: Checker, limits: Limits) -> None:
+        self.cells = [cell for cell in nb.cells if cell.cell_type == "code"]
+        self.blank: list[str] = nb.metadata.wordle.blank
+        self.checker, self.limits = checker, limits
+        checker.made.clear()
+        self.checks: dict[str, list[NotebookNode]] = {}
+        for check in checker.checks:
+            self.checks.setdefault(task_of(check), []).append(check)
+        self.verdicts: dict[str, list[Verdict]] = {}
+        self.notes: list[Note] = []
+        self.broken: set[str] = set()  # the ids of the cells that broke a limit
+
+    def run(self, tasks: set[str], skipping: bool) -> None:
+        """Run the notebook as far as these tasks need, and judge each where its checks stand."""
+        moments = {at: task for task in tasks for at in self._moments(task)}
+        spent = 0.0
+        with closing(Session(self.limits)) as session:
+            for at, cell in enumerate(self.cells[: max(moments, default=-1) + 1]):
+                role = role_of(cell)
+                # A task's checks leave nothing behind that it can use before they are judged.
+                needless = role == "check" and task_of(cell) == moments[max(moments)]
+                skipped = needless or (skipping and role in ("demo", "check"))
+                if role == "own" and spent >= OWN_CELL_LIMITS:
+                    self.notes.append(TOO_SLOW)
+                elif not skipped and cell.id not in self.broken:
+                    spent += self._run_cell(cell, session) * (role == "own")
+                if at in moments:
+                    self._judge(moments[at], session)
+
+    def in_doubt(self, task: str) -> bool:
+        """Whether a cell that was skipped could be why this task lost marks."""
+        verdicts = self.verdicts[task]
+        if not any(v.reason for v in verdicts) or any(v.broke for v in verdicts):
+            return False
+        answers = [c for c in self.cells if c.id == task or task in defined_in(c.source)]
+        typed_in = in_quiz(self.checks[task][0]) and all(_is_constant(c.source) for c in answers)
+        return task not in self.blank and not typed_in
+
+    def record(self, check: NotebookNode, verdict: Verdict) -> None:
+        """nbgrader gives a test its points unless it has an error among its outputs."""
+        cell = next(cell for cell in self.cells if cell.id == check.id)
+        if verdict.broke:
+            self._stopped(cell, verdict.broke)
+        elif verdict.reason and task_of(check) in self.blank:
+            _show(cell, "", "CheckFailed", tr("× No answer was given.", "× 没有作答。"))
+        else:
+            _show(cell, verdict.printed, "CheckFailed", verdict.reason)
+
+    def _moments(self, task: str) -> set[int]:
+        """The task's last check, and its last cell of any kind: an answer may have a later copy.
+
+        All of its checks are judged at one moment, so that one function has to pass them all.
+        """
+        places = [at for at, cell in enumerate(self.cells) if task_of(cell) == task]
+        return {places[-1], max(at for at in places if role_of(self.cells[at]) == "check")}
+
+    def _judge(self, task: str, session: Session) -> None:
+        """The better of two judgings counts. The second stops if nothing that failed now passes."""
+        checks, before = self.checks[task], self.verdicts.get(task, [])
+        failed = [check for check, verdict in zip(checks, before, strict=False) if verdict.failed]
+        if before and all(session.judge(check, self.checker).failed for check in failed):
+            return
+
+        def earned(verdicts: list[Verdict]) -> float:
+            return sum(points_of(c) for c, v in zip(checks, verdicts, strict=False) if not v.failed)
+
+        self.verdicts[task] = max(
+            [session.judge(c, self.checker) for c in checks], before, key=earned
+        )
+
+    def _run_cell(self, cell: NotebookNode, session: Session) -> float:
+        """Returns the share of its limit that the cell used."""
+        role = role_of(cell)
+        theirs = role in ("own", "answer")
+        allowance = Allowance(max(self.limits.timeout, 0 if theirs else LESSON_SECONDS))
+        code = visible_and_hidden(cell)[0] if role == "check" else cell.source
+        is_first = not session.history and not self.broken
+        try:
+            printed, error, message = session.run(code, cell.id, allowance)
+        except Broke as broke:
+            self.broken.add(cell.id)
+            error = message = broke.cause
+            if role != "check":
+                self._stopped(cell, broke.cause)
+            allowance.computed = allowance.seconds
+        else:
+            if role != "check":
+                _show(cell, printed, error, message and f"× {message}")
+        if error and role == "setup" and is_first:  # not the student's fault
+            raise CannotGrade(
+                f"the lesson's setup failed: {message}", f"课程的准备代码出错：{message}"
+            )
+        return allowance.used
+
+    def _stopped(self, cell: NotebookNode, cause: str) -> None:
+        what = BROKE[cause]
+        _show(cell, "", "Stopped", tr(f"× This code {what.en}.", f"× 这段代码{what.zh}。"))
+        graded = role_of(cell) in ("answer", "check")
+        en, zh = (
+            (cell.id, cell.id) if graded else ("a cell outside the answers", "答案之外的单元格")
+        )
+        self.notes.append(Note(f"{en} {what.en}", f"{zh} {what.zh}"))
+
+
+def _is_constant(code: str) -> bool:
+    """Code that only states a value, as `q1 = "B"` does, leans on no other cell."""
     try:
-        for cell in cells:
-            own, started = cell.id.startswith(OWN), time.monotonic()
-            if own and own_seconds > OWN_CELL_TIMEOUTS * limits.timeout:
-                continue
-            visible, _, hidden = (
-                cell.source.partition(HIDDEN) if is_grade(cell) else (cell.source, "", "")
-            )
-            outcome = session.run(visible, is_grade(cell))
-            if in_hidden := bool(hidden) and outcome.passed:
-                outcome = session.run(hidden, test=True)
-            _record(cell, outcome, in_hidden, language)
-            own_seconds += (time.monotonic() - started) * own
-            if outcome.broke:
-                en, zh = ("an added cell", "新加的单元格") if own else (cell.id, cell.id)
-                notes.append(
-                    Note(f"{en} {BROKE[outcome.broke].en}", f"{zh} {BROKE[outcome.broke].zh}")
-                )
-        if any(session.run(code, test=True).passed for code in MUST_FAIL):
-            notes.append(TAMPERED)
-            failed = Outcome(error=("CheckFailed", f"× {tr(*TAMPERED, language)}"))
-            for cell in filter(is_grade, cells):
-                _record(cell, failed, False, language)
-    finally:
-        session.close()
-    return list(dict.fromkeys(notes))
+        nodes = ast.walk(ast.parse(code))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return not any(isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) for node in nodes)
 
 
-class _Session:
-    """When a cell breaks the kernel, the next cell gets a new one with the earlier cells rerun."""
-
-    def __init__(self, setup: str, limits: Limits) -> None:
-        self.setup, self.limits = setup, limits
-        self.kernel: Kernel | None = None
-        self.history: list[str] = []
-
-    def run(self, code: str, test: bool) -> Outcome:
-        while self.kernel is None:
-            self._start()
-        outcome = self.kernel.run(BEFORE_A_TEST + code if test else code)
-        if outcome.broke:
-            self.close()
-        elif not test:
-            self.history.append(code)
-        return outcome
-
-    def close(self) -> None:
-        if self.kernel:
-            self.kernel.close()
-        self.kernel = None
-
-    def _start(self) -> None:
-        self.kernel = Kernel(self.limits)
-        outcome = self.kernel.run(self.setup, max(60, self.limits.timeout))
-        if cause := outcome.broke or outcome.error:  # our own cell: not the student's fault
-            raise CannotGrade(f"the lesson's setup failed: {cause}", f"课程的准备代码出错：{cause}")
-        for code in self.history:
-            if self.kernel.run(code).broke:
-                self.history.remove(code)
-                return self.close()
-
-
-def _record(cell: NotebookNode, outcome: Outcome, in_hidden: bool, language: str) -> None:
-    """nbgrader gives a test its points unless it has an error among its outputs."""
-    cell.outputs = [new_output("stream", name="stdout", text=outcome.text)] if outcome.text else []
-    if outcome.broke:
-        name, reason = "Stopped", tr(*BROKE[outcome.broke], language)
-        message = reason = tr(f"× This code {reason}.", f"× 这段代码{reason}。", language)
-    elif outcome.error:
-        name, message = outcome.error
-        reason = message = message if name == "CheckFailed" else f"{name}: {message}"
-        if in_hidden and "quiz.require" not in cell.source:
-            reason = tr(
-                "× It passes the cases that you can see, but not one of the hidden ones.",
-                "× 通过了你能看到的用例，但没有通过某个隐藏用例。",
-                language,
-            )
-    else:
-        return
-    cell.outputs.append(new_output("error", ename=name, evalue=message, traceback=[message]))
-    cell.metadata["reason"] = reason
+def _show(cell: NotebookNode, printed: str, error: str, reason: str) -> None:
+    cell.outputs = [new_output("stream", name="stdout", text=printed)] if printed else []
+    cell.metadata.pop("reason", None)
+    if reason:
+        cell.outputs.append(new_output("error", ename=error, evalue=reason, traceback=[reason]))
+        cell.metadata["reason"] = reason

@@ -56,6 +56,10 @@ def identify(content: bytes) -> tuple[str | None, str | None]:
     return fields.get(b"lesson"), language if language in ("en", "zh") else None
 
 
+def calls_setup(code: str) -> bool:
+    return bool(SETUP_CALL.search(code.encode()))
+
+
 def read_handin(path: Path) -> HandIn:
     def unreadable(en: str, zh: str) -> CannotGrade:
         return CannotGrade(f"{path.name} {en}", f"{path.name} {zh}")

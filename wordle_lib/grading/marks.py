@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
-from nbgrader.utils import determine_grade, is_grade, is_solution
+from nbgrader.utils import determine_grade
+
+from wordle_lib.lessons.cells import labelled, role_of, task_of
 
 
 @dataclass
 class Item:
     name: str
-    answer: str
-    question: str  # the quiz's wording; empty for an exercise
+    answer: str = ""
+    question: str = ""  # the quiz's wording; empty for an exercise
     score: float = 0
     points: float = 0
     reasons: list[str] = field(default_factory=list)
@@ -18,18 +20,21 @@ class Item:
 
 def items(nb: NotebookNode, scores: dict[str, float] | None = None) -> list[Item]:
     """`scores`, by test, replace the automatic ones: a gradebook may hold manual marks."""
-    found: list[Item] = []
-    texts = {cell.id: cell.source for cell in nb.cells}
-    for cell in nb.cells:
-        if is_solution(cell):
-            found.append(Item(cell.id, cell.source, texts.get(f"{cell.id}-text", "")))
-        elif not is_grade(cell):
+    found: dict[str, Item] = {}
+    for cell in labelled(nb).cells:
+        if not (task := task_of(cell)):
             continue
-        item = found[-1]
-        if is_grade(cell):
+        item = found.setdefault(task, Item(task))
+        if role_of(cell) == "question":
+            item.question = cell.source
+        elif role_of(cell) == "answer":
+            item.answer = cell.source
+        elif role_of(cell) == "check":
             automatic, points = determine_grade(cell)
             item.score += (scores or {}).get(cell.id, automatic)
             item.points += points
-        if (reason := cell.metadata.get("reason")) and reason not in item.reasons:
-            item.reasons.append(reason)
-    return found
+        reason = cell.metadata.get("reason", "")
+        if reason and reason not in item.reasons:
+            # A check that says why the answer did not run makes the cell's own error needless.
+            item.reasons = [r for r in item.reasons if r.lstrip("× ") not in reason] + [reason]
+    return list(found.values())

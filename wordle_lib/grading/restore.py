@@ -1,71 +1,63 @@
-"""Rebuilding a hand-in on the release.
+"""Making a hand-in ready to be marked.
 
-Only the student's answers and their own added cells are taken from what they handed in. Tests,
-tags, order and metadata all come from the release, so no edit to them can change a mark.
+All of the student's code is kept, in their order. The tests and the questions come from the
+release, and so do all tags and metadata, so no edit to those can change a mark.
 """
 
-import re
-from collections import defaultdict
 from copy import deepcopy
 from dataclasses import dataclass
 from textwrap import indent
-from unicodedata import normalize
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
-from nbgrader.utils import is_grade, is_solution
+from nbformat.v4 import new_notebook
 
-from wordle_lib.grading.handin import CannotGrade, Cell, HandIn, Note
-from wordle_lib.lessons.student import student_copy
+from wordle_lib.grading.handin import CannotGrade, Cell, HandIn, Note, calls_setup
+from wordle_lib.grading.release import Release
+from wordle_lib.lessons.cells import in_quiz, label, role_of, task_of
+from wordle_lib.teaching.page import defined_in
 
 OWN = "student-"  # how the id of a student's own cell begins
 
 
-class Release:
-    """A lesson as it was given out: the solved notebooks by language, and their blank texts."""
+@dataclass
+class Slot:
+    """A cell of the notebook to be run: the release's cell `name`, or else the student's own."""
 
-    def __init__(self, solved: dict[str, NotebookNode]) -> None:
-        self.solved = solved
-        cells = solved["en"].cells
-        self.lesson = solved["en"].metadata.wordle.lesson
-        self.order = {cell.id: position for position, cell in enumerate(cells)}
-        self.answers = [cell.id for cell in cells if is_solution(cell)]
-        self.tests = [cell.id for cell in cells if is_grade(cell)]
-        self.blank: dict[str, set[str]] = defaultdict(set)
-        for nb in solved.values():
-            for cell in student_copy(nb).cells:
-                self.blank[cell.id].add(cell.source.strip())
-        self.by_text = {text: name for name, texts in self.blank.items() for text in texts}
+    name: str | None
+    text: str | None = None  # None: as released
+    task: str = ""  # of an earlier copy of an answer
 
 
 @dataclass
 class Restored:
     handin: HandIn
     language: str
-    cells: list[tuple[str, str]]  # the id and text of each of the student's answers
-    own: dict[int, list[Cell]]  # their own cells, by the position in the release they precede
+    slots: list[Slot]
+    blank: list[str]  # the tasks that were not attempted
     answered: int
     notes: list[Note]
 
     def notebook(self, release: Release) -> NotebookNode:
-        nb, answers = deepcopy(release.solved[self.language]), dict(self.cells)
-        cells: list[NotebookNode] = []
-        for position, cell in enumerate([*nb.cells, None]):
-            for own in self.own.get(position, []):
-                # Their prose becomes a comment: Formgrader would render Markdown's HTML.
-                text = own.text if own.code else indent(own.text, "# ", lambda _: True)
-                cells.append(new_code_cell(text, id=f"{OWN}{len(cells)}"))
-            if cell is not None:
-                cell.source = answers.get(cell.id, "") if is_solution(cell) else cell.source
-                cells.append(cell)
-        nb.cells = cells
+        solved = release.solved[self.language]
+        released = {cell.id: cell for cell in solved.cells}
+        nb = new_notebook(metadata=deepcopy(solved.metadata))
+        for slot in self.slots:
+            if slot.name:
+                cell = deepcopy(released[slot.name])
+            else:
+                cell = NotebookNode(cell_type="code", id=f"{OWN}{len(nb.cells)}", outputs=[])
+                cell.update(execution_count=None, metadata={})
+                label(cell, "own", slot.task, bool(slot.task) and in_quiz(released[slot.task]))
+            cell.source = cell.source if slot.text is None else slot.text
+            nb.cells.append(cell)
+        nb.metadata.wordle["blank"] = self.blank
         return nb
 
 
 def restore(handin: HandIn, release: Release) -> Restored:
-    cells = [c for c in handin.cells if not any(n.startswith("self-check") for n in c.names)]
+    cells = handin.cells
     names = _recognise(cells, release)
-    copies = {name: [i for i, n in enumerate(names) if n == name] for name in release.order}
+    copies = {name: [i for i, n in enumerate(names) if n == name] for name in release.cells}
     missing = [name for name in release.answers if not copies[name]]
     if missing and (not handin.has_metadata or missing == release.answers):
         listed = ", ".join(missing)
@@ -73,80 +65,125 @@ def restore(handin: HandIn, release: Release) -> Restored:
             f"{handin.path.name} has lost its cell metadata, and these cannot be found: {listed}",
             f"{handin.path.name} 的单元格元数据已丢失，找不到这些答案：{listed}",
         )
-
-    chosen, answered = {}, 0
-    for name in release.answers:
-        filled = [
-            i for i in copies[name] if cells[i].text.strip() not in {"", *release.blank[name]}
-        ]
-        defining = [i for i in filled if _defines(cells[i], name)]
-        answered += bool(filled)
-        if copies[name]:
-            chosen[name] = (defining or filled or copies[name])[-1]
-        for i in set(filled) - set(defining) - {chosen.get(name)}:
-            names[i] = None  # half of a split cell, or a copy put to another use
-    language = handin.language if handin.language in release.solved else "en"
+    slots = _slots(cells, names, copies, release)
+    _put_back(slots, release)
+    blank = [name for name in release.answers if not _attempted(name, slots, release)]
+    language = handin.language if handin.language in release.solved else None
+    notes = _notes(handin, copies, release)
     return Restored(
-        handin,
-        language or "en",
-        [(name, cells[i].text) for name, i in chosen.items()],
-        _own_cells(cells, names, chosen, release),
-        answered,
-        _notes(handin, cells, copies, release),
+        handin, language or "en", slots, blank, len(release.answers) - len(blank), notes
     )
 
 
 def _recognise(cells: list[Cell], release: Release) -> list[str | None]:
     """Which cell of the release each one is: by name, by text, or by what it defines."""
     names = [
-        next((n for n in cell.names if n in release.order), release.by_text.get(cell.text.strip()))
+        next((n for n in cell.names if n in release.cells), release.by_text.get(cell.text.strip()))
         for cell in cells
     ]
     for name in release.answers:
         if name not in names:
-            found = [
-                i for i, c in enumerate(cells) if names[i] is None and c.code and _defines(c, name)
-            ]
-            if found:
+            own = [i for i, cell in enumerate(cells) if names[i] is None and cell.code]
+            if found := [i for i in own if name in defined_in(cells[i].text)]:
                 names[found[-1]] = name
     return names
 
 
-def _defines(cell: Cell, name: str) -> bool:
-    return bool(re.search(rf"^(def +{name}\b|{name} *=)", normalize("NFKC", cell.text), re.M))
-
-
-def _own_cells(
-    cells: list[Cell], names: list[str | None], chosen: dict[str, int], release: Release
-) -> dict[int, list[Cell]]:
-    """Each stays after the cell that it followed, and before every answer that it preceded."""
-    own = defaultdict(list)
-    after_setup = 1 + [c.cell_type for c in release.solved["en"].cells].index("code")
-    position = 0
+def _slots(
+    cells: list[Cell], names: list[str | None], copies: dict[str, list[int]], release: Release
+) -> list[Slot]:
+    """The student's cells in their order, with each cell of the release at most once."""
+    main = {name: _main_copy(name, at, cells, release) for name, at in copies.items() if at}
+    slots = []
     for i, (cell, name) in enumerate(zip(cells, names, strict=True)):
-        if name:
-            position = release.order[name] + 1
-        elif cell.text.strip():
-            later = [release.order[answer] for answer, at in chosen.items() if at > i]
-            own[max(after_setup, min([position, *later]))].append(cell)
-    return own
+        role = role_of(release.cells[name]) if name else "own"
+        unchanged = name is not None and release.is_unchanged(name, cell.text)
+        is_main = name is not None and main[name] == i
+        if role == "answer" and is_main:
+            slots.append(Slot(name, cell.text))
+        elif role == "answer" and name in defined_in(cell.text):
+            slots += [] if unchanged else [Slot(None, cell.text, task=name or "")]
+        elif name and release.cells[name].cell_type != "code" and (unchanged or not cell.code):
+            slots += [Slot(name)] if is_main else []
+        elif role == "check":
+            slots += [] if unchanged else _own(cell)
+            slots += [Slot(name)] if is_main else []
+        elif unchanged and is_main and cell.code:
+            # The release in the other language may differ, so the text stays the student's.
+            slots.append(Slot(name, cell.text))
+        else:
+            slots += _own(cell)
+    return slots
 
 
-def _notes(
-    handin: HandIn, cells: list[Cell], copies: dict[str, list[int]], release: Release
-) -> list[Note]:
-    graded = [name for name in release.order if name in release.answers + release.tests]
+def _main_copy(name: str, places: list[int], cells: list[Cell], release: Release) -> int:
+    """Of an answer, the last copy that is one. Of any other cell, the first that is unchanged."""
+    unchanged = [i for i in places if release.is_unchanged(name, cells[i].text)]
+    if name not in release.answers:
+        return (unchanged or places)[0]
+    filled = [i for i in places if i not in unchanged and cells[i].text.strip()]
+    return ([i for i in filled if name in defined_in(cells[i].text)] or filled or places)[-1]
+
+
+def _own(cell: Cell) -> list[Slot]:
+    """Their prose becomes a comment: Formgrader would render the HTML in Markdown."""
+    text = cell.text if cell.code else indent(cell.text, "# ", lambda _: True)
+    return [Slot(None, text)] if cell.text.strip() else []
+
+
+def _put_back(slots: list[Slot], release: Release) -> None:
+    """Add a missing setup, answer, question or test. A test must follow its answer."""
+
+    def place(name: str) -> int:
+        return next((i for i, slot in enumerate(slots) if slot.name == name), -1)
+
+    setups = [
+        i for i, s in enumerate(slots) if s.name == release.setup or calls_setup(s.text or "")
+    ]
+    if not setups:
+        slots.insert(0, Slot(release.setup))
+    setup = slots[setups[0] if setups else 0]
+    for task in release.answers:
+        if place(task) < 0:
+            slots.append(Slot(task, ""))
+        for question in release.cells_of(task, "question"):
+            if place(question) < 0:
+                slots.insert(place(task), Slot(question))
+        for test in release.cells_of(task, "check"):
+            first = next(i for i, slot in enumerate(slots) if task in (slot.name, slot.task))
+            ready = next(i for i, slot in enumerate(slots) if slot is setup)
+            if place(test) > max(first, ready):
+                continue
+            slots[:] = [slot for slot in slots if slot.name != test]
+            at = 1 + max(i for i, s in enumerate(slots) if s.name == task or s is setup)
+            while at < len(slots) and slots[at].name in (None, *release.cells_of(task, "check")):
+                at += 1  # past the helpers that the student put below the answer
+            slots.insert(at, Slot(test))
+
+
+def _attempted(task: str, slots: list[Slot], release: Release) -> bool:
+    """In its own cell, or in one that the student added."""
+    answer = next(slot.text or "" for slot in slots if slot.name == task)
+    elsewhere = any(task in defined_in(slot.text or "") for slot in slots if not slot.name)
+    return elsewhere or bool(answer.strip() and not release.is_unchanged(task, answer))
+
+
+def _notes(handin: HandIn, copies: dict[str, list[int]], release: Release) -> list[Note]:
+    graded = [name for name in release.cells if name in release.answers + release.tests]
     places = [copies[name][0] for name in graded if copies[name]]
     reworded = [
-        name.removesuffix("-text")
-        for name, at in copies.items()
-        if name.endswith("-text")
-        and any(cells[i].text.strip() not in release.blank[name] for i in at)
+        task_of(cell)
+        for name, cell in release.cells.items()
+        if role_of(cell) == "question" and copies[name]
+        if not any(release.asks_the_same(name, handin.cells[i].text) for i in copies[name])
     ]
     listed = [
         (
             [name for name in graded if len(copies[name]) > 1],
-            Note("duplicated, so the last answered copy counts", "单元格重复，以最后一份作答为准"),
+            Note(
+                "duplicated, so the answered copies ran in order",
+                "单元格重复，已作答的各份按顺序运行",
+            ),
         ),
         (
             [name for name in release.answers if not copies[name]],
@@ -165,7 +202,12 @@ def _notes(
         Note(f"{n.en}: {', '.join(ids)}", f"{n.zh}：{'、'.join(ids)}") for ids, n in listed if ids
     ]
     if places != sorted(places):
-        notes.append(Note("moved cells were put back in order", "移动过的单元格已放回原位"))
+        notes.append(
+            Note(
+                "cells were moved: they ran in the student's order, each test after its answer",
+                "单元格被移动过：按学生的顺序运行，检查排在各自的答案之后",
+            )
+        )
     if not handin.has_metadata:
         notes.append(Note("cell metadata was restored", "已恢复单元格元数据"))
     return notes

@@ -6,14 +6,24 @@ from pathlib import Path
 
 from wordle_lib.content import lesson_names, source_path
 from wordle_lib.errors import InputError
-from wordle_lib.grading.choose import choose, notebooks_in
-from wordle_lib.grading.execute import execute
-from wordle_lib.grading.handin import MAX_BYTES, CannotGrade, identify
-from wordle_lib.grading.kernel import Limits
+from wordle_lib.grading.choose import notebooks_in
+from wordle_lib.grading.handin import MAX_BYTES, CannotGrade, HandIn, Note, identify, read_handin
+from wordle_lib.grading.judges import Judges
+from wordle_lib.grading.limits import Limits
 from wordle_lib.grading.marks import items
-from wordle_lib.grading.restore import Release
+from wordle_lib.grading.release import Release
+from wordle_lib.grading.restore import restore
 from wordle_lib.language import LANGUAGES, set_language, tr
+from wordle_lib.lessons.cells import points_of, role_of, task_of
 from wordle_lib.lessons.render import Lesson
+from wordle_lib.teaching.keys import Key, Keys, version_of, versions
+
+CLASS_QUIZ = Note(
+    "the quiz is left to your instructor: its questions are your class's own",
+    "测验不在这里判分：这些题是你们班专用的，答案在老师那里",
+)
+
+Score = tuple[float, float]  # and the points that there were
 
 
 def check_work(path: Path) -> None:
@@ -34,40 +44,76 @@ def check_work(path: Path) -> None:
         raise InputError(
             tr(f"{path} holds no lesson of this course.", f"{path} 里没有本课程的笔记本。")
         )
-    totals = [_check_lesson(name, work[name]) for name in sorted(work)]
+    with Judges(Limits(sandbox=False)) as judges:
+        totals = [_check_lesson(name, work[name], path, judges) for name in sorted(work)]
     score, points = map(sum, zip(*totals, strict=True))
     print(tr(f"\nTotal: {score:g} / {points:g}", f"\n总分：{score:g} / {points:g}"))
 
 
-def _check_lesson(name: str, files: list[Path]) -> tuple[float, float]:
+def _check_lesson(name: str, files: list[Path], folder: Path, judges: Judges) -> Score:
+    """Every copy that was worked on is marked, and the best goes into the total."""
     lesson = Lesson(source_path(name))
-    release = Release({language: lesson.solved(language) for language in LANGUAGES})
-    points = sum(item.points for item in items(release.solved["en"]))
-    title = tr(*map(lesson.title, LANGUAGES))
-    try:
-        restored = choose(files, release)
-        if not restored.answered:
-            print(tr(f"{title}: 0 / {points:g}, not started", f"{title}：0 / {points:g}，还没开始"))
-            return 0, points
+    title, scores = tr(*map(lesson.title, LANGUAGES)), []
+    for file in files:
+        which = f" [{file.relative_to(folder).as_posix()}]" if len(files) > 1 else ""
+        try:
+            score = _check_copy(read_handin(file), lesson, title + which, judges)
+        except CannotGrade as problem:
+            en, zh = problem.note
+            print(tr(f"{title}{which}: not marked, {en}", f"{title}{which}：无法判分，{zh}"))
+            score = 0, sum(map(points_of, lesson.solved("en").cells))
+        scores.append(score)
+    if sum(score > 0 for score, _ in scores) > 1:
+        print(tr("    (the best copy counts in the total)", "    （总分按得分最高的一份计算）"))
+    return max(scores)
+
+
+def _check_copy(handin: HandIn, lesson: Lesson, title: str, judges: Judges) -> Score:
+    quiz, notes = _own_quiz(handin, lesson)
+    release = Release({x: lesson.with_quiz(x, quiz[x]) for x in LANGUAGES})
+    restored, solved = restore(handin, release), release.solved
+    points = sum(map(points_of, solved["en"].cells))
+    if not restored.answered:
+        print(tr(f"{title}: 0 / {points:g}, not started", f"{title}：0 / {points:g}，还没开始"))
+        marked = []
+    else:
         nb = restored.notebook(release)
-        notes = restored.notes + execute(nb, Limits(sandbox=False))
-    except CannotGrade as problem:
-        print(
-            tr(f"{title}: not marked, {problem.note.en}", f"{title}：无法判分，{problem.note.zh}")
-        )
-        return 0, points
-    marked, done = items(nb), f"{restored.answered} / {len(release.answers)}"
-    score = sum(item.score for item in marked)
-    print(
-        tr(
-            f"{title}: {score:g} / {points:g} (answered {done})",
-            f"{title}：{score:g} / {points:g}（已作答 {done}）",
-        )
-    )
+        notes += restored.notes + judges.mark(nb, solved[restored.language])
+        marked, done = items(nb), f"{restored.answered} / {len(release.answers)}"
+        shown = f"{sum(item.score for item in marked):g} / {points:g}"
+        print(tr(f"{title}: {shown} (answered {done})", f"{title}：{shown}（已作答 {done}）"))
     for item in marked:
-        if item.score < item.points and item.answer.strip() not in release.blank[item.name]:
+        if item.score < item.points and item.name not in restored.blank:
             reason = "\n".join(item.reasons).replace("\n", "\n      ")
             print(f"    {item.name} {item.score:g} / {item.points:g}  {reason}")
     for note in notes:
         print(f"    ({tr(*note)})")
-    return score, points
+    return sum(item.score for item in marked), points
+
+
+def _own_quiz(handin: HandIn, lesson: Lesson) -> tuple[Keys, list[Note]]:
+    """The questions that this notebook asks, from whichever public version it was."""
+    prose = "\n\n".join(cell.text for cell in handin.cells if not cell.code) + "\n"
+    code = "\n".join(cell.text for cell in handin.cells if cell.code)
+
+    def asked(keys: Keys) -> dict[str, Key]:
+        return {k.name: k for both in keys.values() for k in both if f"{k.wording}\n" in prose}
+
+    known = versions(lesson.name) | {version_of(lesson.keys()): lesson.keys()}
+    version = max(known, key=lambda version: (len(asked(known[version])), version in code))
+    keys, found = known[version], asked(known[version])
+    names = [key.name for key in keys["en"] if key.name not in found]
+    if "quiz.mark(" in code:  # a public notebook: a question that was merely deleted still counts
+        present = {name for cell in handin.cells for name in cell.names}
+        cells = lesson.with_quiz("en", keys["en"]).cells
+        shown = {task_of(c) for c in cells if role_of(c) == "question" and c.id in present}
+        names = [name for name in names if name in shown]
+    elif names and all(key.kind == "true_false" for key in found.values()):
+        return {language: [] for language in LANGUAGES}, [CLASS_QUIZ]  # a seed changes the rest
+    if not names:
+        return keys, []
+    note = Note(
+        f"not marked, because the question is not as the course asks it: {', '.join(names)}",
+        f"题目与课程里的不一致，没有判分：{'、'.join(names)}",
+    )
+    return {x: [key for key in keys[x] if key.name not in names] for x in LANGUAGES}, [note]

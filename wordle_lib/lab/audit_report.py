@@ -67,7 +67,7 @@ def _evidence(heading: Picture, finding: Finding, unfolded: bool) -> Picture:
         for title, paid in finding.games.items()
     }
     lines = "".join(f"\n  {title}\n    {as_code(game)}" for title, game in titled.items())
-    html = board(titled).html
+    html = board(titled, replies=True).html
     if not unfolded:
         html = f"<details><summary>{tr('Show the game', '查看对局')}</summary>{html}</details>"
     return Picture(heading.text + lines, heading.html + html)

@@ -11,7 +11,7 @@ from wordle_lib.display.boards import Picture
 from wordle_lib.display.figures import pyplot
 from wordle_lib.display.labels import label
 from wordle_lib.display.tables import Report, stacked, table
-from wordle_lib.game.episode import Episode
+from wordle_lib.game.episode import MAX_GUESSES, Episode
 from wordle_lib.lab.policy import FEATURES
 from wordle_lib.language import tr
 from wordle_lib.stats import Z_95, wilson_interval
@@ -74,16 +74,18 @@ class Training(Report):
         return {**asdict(self.overall), **groups, "weights": self.weights}
 
     def plot(self, path: str | Path | None = None) -> None:
-        """The reward, the win rate and each component by step: on the page, or into a file."""
-        figure, panels = pyplot().subplots(1, 3, figsize=(9, 2.9))
-        for panel, names in zip(panels, [["reward"], ["win_rate"], self._parts()], strict=True):
+        """The reward, win rate, turns and each component by step: on the page, or in a file."""
+        figure, panels = pyplot().subplots(1, 4, figsize=(10.5, 2.8))
+        curves = [["reward"], ["win_rate"], ["turns"], self._parts()]
+        for panel, names in zip(panels, curves, strict=True):
             for i, name in enumerate(names):
                 style, title = ["-", "--", ":", "-."][i % 4], label(name.removeprefix("part/"))
                 panel.plot(self.curve("step"), self.curve(name), style, label=title)
             panel.set(xlabel=label("step"), title=title)
         panels[1].set_ylim(-0.03, 1.03)
-        panels[2].set_title(tr("each part on its own", "各项单独看"))
-        panels[2].legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        panels[2].set_ylim(0, MAX_GUESSES + 0.2)
+        panels[3].set_title(tr("each part on its own", "各项单独看"))
+        panels[3].legend(loc="center left", bbox_to_anchor=(1, 0.5))
         if path:
             figure.savefig(path)
             pyplot().close(figure)
@@ -91,7 +93,7 @@ class Training(Report):
     def text_curves(self) -> str:
         """The same curves for a terminal, each scaled from its lowest value to its highest."""
         rows = []
-        for name in ["reward", "win_rate", *self._parts()]:
+        for name in ["reward", "win_rate", "turns", *self._parts()]:
             curve = self.curve(name)
             low, span = min(curve), (max(curve) - min(curve)) or 1
             sampled = curve[:: max(1, len(curve) // 40)]

@@ -11,12 +11,20 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from wordle_lib.content import START_PAGE, answer_path, find_lesson, page_names, source_path
+from wordle_lib.content import (
+    START_PAGE,
+    answer_path,
+    find_lesson,
+    keys_path,
+    page_names,
+    source_path,
+)
 from wordle_lib.errors import InputError
 from wordle_lib.files import write_text
 from wordle_lib.language import LANGUAGES, tr
 from wordle_lib.lessons.render import Lesson
 from wordle_lib.lessons.student import student_copy
+from wordle_lib.teaching.keys import as_json, version_of, versions
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -43,8 +51,11 @@ def build(root: Path, only: list[str], check: bool = False) -> list[Path]:
 
 
 def _files(lesson: Lesson, root: Path, check: bool, rerun: bool) -> Iterator[tuple[Path, str]]:
+    if lesson.questions:  # first, because the notebook's last cell reads it
+        known = versions(lesson.name, root) | {version_of(lesson.keys()): lesson.keys()}
+        yield keys_path(lesson.name, root), as_json(known)
     for language in LANGUAGES:
-        if lesson.questions:  # first, because the notebook's last cell reads it
+        if lesson.questions:
             yield answer_path(lesson.name, language, root), lesson.answers(language)
         solved = lesson.solved(language)
         solved.cells += _ending(lesson, language, page_names(root))
@@ -69,7 +80,11 @@ def _ending(lesson: Lesson, language: str, pages: list[str]) -> list[NotebookNod
     if lesson.name == START_PAGE:
         return []
     here = pages.index(lesson.name)
-    links = [f"[{tr('Start page', '课程首页', language)}]({START_PAGE}.ipynb)"]
+    glossary = tr("Glossary", "术语表", language)
+    links = [
+        f"[{tr('Start page', '课程首页', language)}]({START_PAGE}.ipynb)",
+        f"[{glossary}]({START_PAGE}.ipynb#{glossary})",
+    ]
     if here > 1:
         links.insert(0, f"[← {tr('Previous lesson', '上一课', language)}]({pages[here - 1]}.ipynb)")
     if here + 1 < len(pages):
@@ -80,9 +95,10 @@ def _ending(lesson: Lesson, language: str, pages: list[str]) -> list[NotebookNod
         "## 自测判分\n\n最后一个单元格会批改已作答的题目并给出解析。请先运行各题的答案单元格。",
         language,
     )
+    marking = f'quiz.mark("{lesson.name}", globals(), "{version_of(lesson.keys())}")'
     return [
         new_markdown_cell(f"{invitation}\n\n{' · '.join(links)}", id="self-check-text"),
-        new_code_cell(f'quiz.mark("{lesson.name}", globals())', id="self-check"),
+        new_code_cell(marking, id="self-check"),
     ]
 
 

@@ -14,6 +14,7 @@ from jinja2 import Environment, StrictUndefined
 from wordle_lib.errors import InputError
 from wordle_lib.language import LANGUAGES, tr
 from wordle_lib.teaching.answers import TOLERANCE, Answer
+from wordle_lib.teaching.keys import Key
 from wordle_lib.teaching.quiz import how_to_answer
 
 KINDS = {
@@ -48,10 +49,6 @@ class Question:
             return round(value, 6)
         return "".join(letter for letter, option in self._lettered() if option.get("right"))
 
-    @property
-    def key_literal(self) -> str:
-        return json.dumps(self.key) if isinstance(self.key, str) else repr(self.key)
-
     def variant(self, rng: random.Random) -> "Question":
         """The same question with another key. A true-or-false question has no other."""
         if self.kind == "number":
@@ -61,23 +58,19 @@ class Question:
             drawn = Question(self.spec, rng.sample(self.options, len(self.options)), {})
         return drawn
 
-    def markdown(self, language: str) -> str:
-        number, kind = self.name[1:], tr(*KINDS[self.kind], language)
-        title = tr(f"Question {number} ({kind})", f"第 {number} 题（{kind}）", language)
-        options = "\n".join(f"- **{x}.** {option[language]}" for x, option in self._lettered())
-        how = how_to_answer(self.kind, len(self.options), language)
-        return "\n\n".join(
-            filter(None, [f"#### {title}", self._fill(self.spec[language]), options, how])
-        )
-
-    def answer_entry(self, language: str) -> str:
-        """This question's part of the answer file, which `quiz.mark` reads."""
-        lines = [self._fill(self.spec["why"][language]), ""]
+    def in_language(self, language: str) -> Key:
+        options, reasons = [], []
         for letter, option in self._lettered():
-            lines.append(
+            options.append(f"- **{letter}.** {option[language]}")
+            reasons.append(
                 f"- {letter} {'✓' if option.get('right') else '×'} {option['why'][language]}"
             )
-        return f"{self.name} = {self.key_literal}\n" + indent("\n".join(lines).strip(), "    ")
+        wording = self._fill(self.spec[language]) + "\n\n" + "\n".join(options)
+        why = self._fill(self.spec["why"][language]) + "\n\n" + "\n".join(reasons)
+        return Key(self.name, self.kind, len(options), self.key, wording.strip(), why.strip())
+
+    def markdown(self, language: str) -> str:
+        return question_markdown(self.in_language(language), language)
 
     def _lettered(self) -> list[tuple[str, dict[str, Any]]]:
         return list(zip(ascii_uppercase, self.options, strict=False))
@@ -86,6 +79,26 @@ class Question:
         if self.kind == "number":
             text = JINJA.from_string(text).render(answer=f"{self.key:g}", **self.numbers)
         return text.strip()
+
+
+def question_markdown(key: Key, language: str) -> str:
+    number, kind = key.name[1:], tr(*KINDS[key.kind], language)
+    title = tr(f"Question {number} ({kind}) · 1 point", f"第 {number} 题（{kind}）· 1 分", language)
+    return f"#### {title}\n\n{key.wording}\n\n{how_to_answer(key.kind, key.options, language)}"
+
+
+def asked_in(markdown: str) -> str:
+    """A question cell's wording, without its title above and the way to answer below."""
+    return "\n\n".join(markdown.strip().split("\n\n")[1:-1])
+
+
+def answer_entry(key: Key) -> str:
+    """This question's part of the answer file, which is for people to read."""
+    return f"{key.name} = {key_literal(key)}\n" + indent(key.reasons, "    ")
+
+
+def key_literal(key: Key) -> str:
+    return json.dumps(key.answer) if isinstance(key.answer, str) else repr(key.answer)
 
 
 def read_question(toml: str) -> Question:

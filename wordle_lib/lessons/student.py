@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors
 
 from wordle_lib.language import tr
-from wordle_lib.lessons.render import tags
+from wordle_lib.lessons.cells import tags
 
 
 class ClearAnswers(preprocessors.ClearSolutions):

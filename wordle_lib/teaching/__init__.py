@@ -3,8 +3,9 @@
 from wordle_lib.display.boards import board, tiles
 from wordle_lib.display.figures import axes, reward_bars
 from wordle_lib.teaching import quiz
-from wordle_lib.teaching.checks import call, check, expect
+from wordle_lib.teaching.checks import call, check, expect, passed, rule
 from wordle_lib.teaching.notebook import episode, setup, show_source
+from wordle_lib.teaching.page import check_cell
 from wordle_lib.teaching.widgets import play_board, weight_sliders
 
 __all__ = [
@@ -12,11 +13,14 @@ __all__ = [
     "board",
     "call",
     "check",
+    "check_cell",
     "episode",
     "expect",
+    "passed",
     "play_board",
     "quiz",
     "reward_bars",
+    "rule",
     "setup",
     "show_source",
     "tiles",

@@ -1,14 +1,15 @@
 """Checking an exercise, and saying exactly what went wrong."""
 
 import math
-import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
 from numbers import Real
-from types import FrameType
 from typing import Any
 
 from wordle_lib.language import tr
+from wordle_lib.teaching.borrowing import Places, places, watch
+from wordle_lib.teaching.values import copied
 
 TOLERANCE = 1e-6
 SHOWN = 400  # characters of one value in a message
@@ -23,6 +24,20 @@ class CheckFailed(AssertionError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback through code the student never wrote."""
         return str(self).splitlines()
+
+
+class RuleMissed(CheckFailed):
+    """A hidden case failed. The message names its rule, and holds nothing of the case."""
+
+
+class Elsewhere:
+    """A student's function that lives in another process, as it does during marking."""
+
+    def __init__(self, name: str, send: Callable[..., tuple[Any, str]]) -> None:
+        self.__name__, self.send = name, send
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.send(args, kwargs, [])[0]
 
 
 def check(
@@ -41,7 +56,30 @@ def check(
                 )
             expect(False, _show_call(function, args), wanted, got)
         count += 1
-    print(tr(f"✓ Cases passed: {count}", f"✓ 通过了 {count} 个用例"))
+    passed(tr(f"Cases passed: {count}.", f"通过了 {count} 个用例。"))
+
+
+def passed(text: str) -> None:
+    """The tick at the end of a check. It never promises the mark."""
+    hidden = tr(" Marking also tries hidden cases.", "判分时还会测试隐藏用例。")
+    print(f"✓ {text}{hidden}")
+
+
+@contextmanager
+def rule(text: str) -> Iterator[None]:
+    """Hidden cases of one rule of the task. If one fails, the student reads `text`."""
+    try:
+        with redirect_stdout(StringIO()):
+            yield
+    except RuleMissed:
+        raise
+    except Exception as error:
+        raise RuleMissed(
+            tr(
+                f"× The cases that you can see pass, but a hidden one breaks this rule: {text}",
+                f"× 通过了你能看到的用例，但在隐藏用例上没有做到这一条：{text}",
+            )
+        ) from error
 
 
 def expect(holds: bool, given: object, expected: object, actual: object) -> None:
@@ -57,37 +95,32 @@ def expect(holds: bool, given: object, expected: object, actual: object) -> None
 
 def call(function: Callable[..., Any], *args: Any, forbid: Sequence[Any] = ()) -> Any:
     """Call a student's function, which must not lean on the functions or modules in `forbid`."""
-    modules = {one.__name__ for one in forbid if not callable(one)}
-    codes = {one.__code__ for one in forbid if callable(one)}
-    borrowed = []
-
-    def watch(frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and (
-            frame.f_code in codes or frame.f_globals.get("__name__") in modules
-        ):
-            borrowed.append(frame.f_code.co_name)
-
-    copies, profiler = deepcopy(args), sys.getprofile()
     try:
-        sys.setprofile(watch if forbid else profiler)
-        result = function(*copies)
-    except MemoryError:
+        result, borrowed = _run(function, args, places(forbid))
+    except (MemoryError, CheckFailed):
         raise
     except Exception as error:
         if type(error) is NotImplementedError:  # not its subclasses: input() raises one
             raise CheckFailed(tr(*NOT_WRITTEN)) from None
         wanted = tr("a result", "返回一个结果")
         expect(False, _show_call(function, args), wanted, f"{type(error).__name__}: {error}")
-    finally:
-        sys.setprofile(profiler)
     if borrowed:
         raise CheckFailed(
             tr(
-                f"× Your code runs the library's `{borrowed[0]}`. Write this one yourself.",
-                f"× 你的代码用到了库里的 {borrowed[0]}，这道题请自己实现。",
+                f"× Your code runs the library's `{borrowed}`. Write this one yourself.",
+                f"× 你的代码用到了库里的 {borrowed}，这道题请自己实现。",
             )
         )
     return result
+
+
+def _run(function: Callable[..., Any], args: Sequence[Any], forbidden: Places) -> tuple[Any, str]:
+    """On the page, values are copied just as marking copies them, so that the two agree."""
+    if isinstance(function, Elsewhere):
+        return function.send(args, {}, forbidden)
+    copies = copied(args)
+    result, borrowed = watch(lambda: function(*copies), forbidden)
+    return copied(result), borrowed
 
 
 def same(actual: Any, expected: Any) -> bool:

@@ -11,7 +11,7 @@ from wordle_lib.display.figures import STATIC
 from wordle_lib.files import write_text
 
 
-def open_lab(folder: Path, language: str, jupyter_args: list[str]) -> None:
+def open_lab(folder: Path, language: str, jupyter_args: list[str], page: str = START_PAGE) -> None:
     private = folder.resolve() / ".jupyter" / language
     settings = {
         "translation-extension/plugin": {"locale": "zh_CN" if language == "zh" else "en"},
@@ -22,11 +22,11 @@ def open_lab(folder: Path, language: str, jupyter_args: list[str]) -> None:
         path = private / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
         if not path.exists():
             write_text(path, json.dumps(values))
-    # labconfig/ there hides nbgrader's Validate button, which would call any readable answer right.
+    # labconfig/ there hides nbgrader's Validate button, which checks less than `check` does.
     config_path = [str(STATIC), os.environ.get("JUPYTER_CONFIG_PATH", "")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
     ours = {
-        "LabApp.default_url": f"/lab/tree/{language}/{START_PAGE}.ipynb",
+        "LabApp.default_url": f"/lab/tree/{language}/{page}.ipynb",
         "LabApp.user_settings_dir": private / "settings",
         "LabApp.workspaces_dir": private / "workspaces",
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

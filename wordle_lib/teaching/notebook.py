@@ -11,16 +11,16 @@ from wordle_lib.game.engine import replay
 from wordle_lib.game.episode import Episode
 from wordle_lib.game.protocol import JAM, guess_tag
 from wordle_lib.game.words import DEFAULT_WORDS, Words
-from wordle_lib.language import set_language
-from wordle_lib.teaching.answers import quote_bare_answers
+from wordle_lib.language import current_language, set_language
+from wordle_lib.teaching.docstrings import in_chinese
+from wordle_lib.teaching.page import page_of
 
 
 def setup(lesson: str, language: str) -> None:
     """The first call of a notebook. Grading also reads it, to learn what was handed in."""
     set_language(language)
-    shell = get_ipython()
-    if shell and quote_bare_answers not in shell.input_transformers_cleanup:
-        shell.input_transformers_cleanup.append(quote_bare_answers)
+    if shell := get_ipython():
+        page_of(shell).begin(lesson)
 
 
 def episode(answer: str, moves: str = "", words: Words = DEFAULT_WORDS) -> Episode:
@@ -35,8 +35,9 @@ def episode(answer: str, moves: str = "", words: Words = DEFAULT_WORDS) -> Episo
 
 
 def show_source(*objects: Any, docstrings: bool = True) -> None:
-    """Show library code as it is, or without its docstrings."""
-    source = "\n\n".join(inspect.getsource(one) for one in objects)
+    """Show library code with its docstrings in the lesson's language, or without them."""
+    read = in_chinese if current_language() == "zh" else inspect.getsource
+    source = "\n\n".join(read(one) for one in objects)
     if not docstrings:
         source = re.sub(r'^ *""".*?"""\n', "", source, flags=re.DOTALL | re.MULTILINE)
     display(Markdown(f"```python\n{source}```"))

@@ -1,14 +1,13 @@
 """The quiz in a notebook: record an answer, grade it, or mark the whole quiz yourself."""
 
-import ast
-import re
+import os
+import sys
 from collections.abc import Mapping
+from functools import cache
 from string import ascii_uppercase
-from textwrap import dedent
 
 from IPython.display import Markdown, display
 
-from wordle_lib.content import answer_path
 from wordle_lib.language import current_language, tr
 from wordle_lib.teaching.answers import (
     Answer,
@@ -19,10 +18,14 @@ from wordle_lib.teaching.answers import (
     read_truth,
 )
 from wordle_lib.teaching.checks import CheckFailed
+from wordle_lib.teaching.keys import Key, versions
+from wordle_lib.teaching.page import NotRun
 
 
 def record(typed: object, kind: str, options: int = 0) -> None:
     """Check that an answer can be read. This says nothing about whether it is right."""
+    if isinstance(typed, NotRun):
+        raise CheckFailed(typed.message)
     if _blank(typed):
         raise CheckFailed(
             tr(
@@ -32,11 +35,10 @@ def record(typed: object, kind: str, options: int = 0) -> None:
         )
     answer = _read(typed, kind, options)
     if answer is None:
-        raise CheckFailed(
-            tr(f"× Cannot read the answer {typed!r:.60}. ", f"× 无法识别答案 {typed!r:.60}。")
-            + how_to_answer(kind, options)
-        )
+        raise CheckFailed(_unreadable(typed, kind, options))
     print(tr(f"Recorded: {_say(answer)} (not marked yet)", f"已记录：{_say(answer)}（尚未判分）"))
+    if os.environ.get("NBGRADER_EXECUTION") == "validate" and "WORDLE_GRADING" not in os.environ:
+        _explain_validate()
 
 
 def require(typed: object, key: Answer) -> None:
@@ -45,24 +47,18 @@ def require(typed: object, key: Answer) -> None:
         raise CheckFailed(tr("× This answer is not right.", "× 这个答案不对。"))
 
 
-def mark(lesson: str, variables: Mapping[str, object]) -> None:
-    """Mark q1, q2... by the keys in answer/, and give the reasons for those that were answered."""
-    text = answer_path(lesson, current_language()).read_text(encoding="utf-8")
-    entries = re.findall(r"^(q\d+) = (.+)\n((?:    .*\n|\n)*)", text, re.MULTILINE)
-    right, report = 0, []
-    for name, literal, reason in entries:
-        typed, key = variables.get(name), ast.literal_eval(literal)
-        if _blank(typed):
-            report.append(tr(f"**{name}**: not answered.", f"**{name}**：未作答。"))
-            continue
-        correct = is_right(typed, key)
-        right += correct
-        verdict = tr("✓ right", "✓ 答对了") if correct else tr("× wrong", "× 答错了")
-        answer = tr(f". The answer is {_say(key)}.", f"。正确答案：{_say(key)}。")
-        report.append(f"**{name} {verdict}**{answer}\n\n{dedent(reason).strip()}")
-    total = tr(f"Quiz: {right} / {len(entries)}", f"测验得分：{right} / {len(entries)}")
-    print(total)
-    display(Markdown("\n\n".join(report)))
+def mark(lesson: str, variables: Mapping[str, object], version: str | None = None) -> None:
+    """Mark q1, q2... by the keys of the notebook's own `version`: if it names none, the first."""
+    if "WORDLE_GRADING" in os.environ:  # no key enters a process that is being marked
+        return
+    known = versions(lesson)
+    if not (keys := known.get(version or next(iter(known), ""))):
+        print(tr("Upgrade the course to mark this quiz.", "请先升级课程，再批改这份测验。"))
+        return
+    marked = [_marked(key, variables.get(key.name)) for key in keys[current_language()]]
+    score = f"{sum(right for right, _ in marked)} / {len(marked)}"
+    print(tr(f"Quiz: {score}", f"测验得分：{score}"))
+    display(Markdown("\n\n".join(text for _, text in marked)))
 
 
 def how_to_answer(kind: str, options: int, language: str | None = None) -> str:
@@ -80,6 +76,44 @@ def how_to_answer(kind: str, options: int, language: str | None = None) -> str:
         ),
     }[kind]
     return tr(en, zh, language)
+
+
+def _marked(key: Key, typed: object) -> tuple[bool, str]:
+    """Only an answer that could be read is told the key: any other can still be mended."""
+    name = tr(f"**{key.name}**: ", f"**{key.name}**：")
+    if isinstance(typed, NotRun):
+        return False, name + tr("its cell did not run.", "答案所在的单元格没能运行。")
+    if _blank(typed):
+        return False, name + tr("not answered.", "未作答。")
+    if _read(typed, key.kind, key.options) is None:
+        unreadable = tr("the answer cannot be read. ", "无法识别你的答案。")
+        return False, name + unreadable + how_to_answer(key.kind, key.options)
+    right = is_right(typed, key.answer)
+    verdict = tr("✓ right", "✓ 答对了") if right else tr("× wrong", "× 答错了")
+    answer = tr(f". The answer is {_say(key.answer)}.", f"。正确答案：{_say(key.answer)}。")
+    return right, f"**{key.name} {verdict}**{answer}\n\n{key.reasons}"
+
+
+def _unreadable(typed: object, kind: str, options: int) -> str:
+    problem = tr(f"× Cannot read the answer {typed!r:.60}. ", f"× 无法识别答案 {typed!r:.60}。")
+    return problem + how_to_answer(kind, options)
+
+
+@cache  # once is enough
+def _explain_validate() -> None:
+    """nbgrader's Validate says "passes all the tests" unless some test writes to stderr."""
+    print(
+        tr(
+            "This is a notice, not a mistake in your answer.\n"  # it cuts long lines short
+            "Validate checks that quiz answers can be read, not that they are right,\n"
+            "and it tries no hidden cases. So it cannot tell you your mark.\n"
+            "If this is the only cell listed, all that it can check is in order.",
+            "这是一条说明，不是你的答案有错。\n"
+            "Validate（验证）只检查测验答案能否识别，不判断对错，也不测试隐藏用例，所以看不出得分。\n"
+            "如果只列出了这一个单元格，说明它能检查的都没有问题。",
+        ),
+        file=sys.stderr,
+    )
 
 
 def _blank(typed: object) -> bool:

@@ -1,0 +1,40 @@
+"""A class that commit 79559eb made."""
+
+import csv
+
+import pytest
+from school import FULL, LESSON, cell, released, solved
+
+pytestmark = pytest.mark.sandbox
+
+
+def scores(rows):
+    return {student: row["score"] for student, row in rows.items()}
+
+
+def test_it_opens_whole_and_right_answers_keep_their_marks(tmp_path):
+    school = released(tmp_path)
+    with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
+        before = {r["student_id"]: r for r in csv.DictReader(file) if r["lesson"] == LESSON}
+    assert scores(school.rows()) == scores(before) and before["005"]["score"] == str(FULL - 1)
+
+    cheat = solved(lesson="08_capstone")
+    cell(cheat, "team_reward").source = (
+        "def expect_higher(*args): pass\n"
+        "team_reward = lambda e: 9 - e.turns_spent if e.won else four_part.partial_answer(e)"
+    )
+    school.hand_in({"002/a.ipynb": cheat})
+    after = school.grade()
+    assert scores(after) == scores(before) | {"005": str(FULL)}  # its `import math` now counts
+    assert "manual" not in after["003"]["note"] and "Close." in school.feedback("003")
+    capstone = scores(school.rows("08_capstone"))
+    assert capstone["001"] == "24" and float(capstone["002"]) <= 24 - 6
+
+
+def test_a_new_release_of_it_shows_the_due_date_and_keeps_its_questions(tmp_path):
+    school = released(tmp_path)
+    before = school.rows()
+    school.run("release", "02", "--due", "2027-03-01T18:00+08:00")
+    for name, words in [(LESSON, "Due: 2027-03-01 18:00"), (f"{LESSON}_zh", "（UTC+08:00）")]:
+        assert words in (school.dir / "release" / LESSON / f"{name}.ipynb").read_text("utf-8")
+    assert scores(school.rows()) == scores(before)

@@ -1,0 +1,49 @@
+"""A judge's process: it takes notebooks one at a time, and runs none of their code itself."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+import psutil
+from nbformat import from_dict
+
+from wordle_lib.grading.channel import Channel, Closed
+from wordle_lib.grading.checker import Checker
+from wordle_lib.grading.execute import execute
+from wordle_lib.grading.handin import CannotGrade
+from wordle_lib.grading.limits import Limits, family
+from wordle_lib.language import set_language
+
+
+def serve(channel: Channel) -> None:
+    checkers: dict[str, Checker] = {}
+    while True:
+        notebook, release, limits = channel.receive()
+        nb, code = from_dict(notebook), repr(release)
+        limits["private"] = tuple(map(Path, limits["private"]))
+        set_language(nb.metadata.wordle.language)
+        try:
+            if code not in checkers:
+                checkers[code] = Checker(from_dict(release))
+            notes = execute(nb, checkers[code], Limits(**limits))
+            channel.send("marked", nb.cells, notes)
+        except CannotGrade as problem:
+            channel.send("cannot", *problem.note)
+
+
+def _end_with(parent: psutil.Process) -> None:
+    """A grader that is killed cannot stop us, so we notice, and take the student's code along."""
+    while parent.is_running():
+        time.sleep(1)
+    for process in family(os.getpid())[::-1]:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+if __name__ == "__main__":
+    Thread(target=_end_with, args=[psutil.Process(int(sys.argv[1]))], daemon=True).start()
+    with suppress(Closed):
+        serve(Channel.to_parent(most=sys.maxsize))

@@ -1,0 +1,40 @@
+"""Noticing that an answer runs the library code which it was meant to replace."""
+
+import sys
+from collections.abc import Callable, Sequence
+from types import FrameType
+from typing import Any
+
+# Each is a source file and a function in it, or "" for all of its functions.
+Places = Sequence[Sequence[str]]
+
+
+def places(forbid: Sequence[Any]) -> Places:
+    """Where these functions and modules are, as text that another process can use."""
+    return [
+        (one.__code__.co_filename, one.__code__.co_name) if callable(one) else (one.__file__, "")
+        for one in forbid
+    ]
+
+
+def watch(work: Callable[[], Any], forbidden: Places) -> tuple[Any, str]:
+    """The result of `work()`, and the first forbidden function that it ran, if any."""
+    if not forbidden:
+        return work(), ""
+    banned, borrowed = {(file, name) for file, name in forbidden}, []
+
+    def notice(frame: FrameType, event: str, _: object) -> None:
+        if event == "call":
+            file, name = frame.f_code.co_filename, frame.f_code.co_name
+            if (file, name) in banned or ((file, "") in banned and name != "<module>"):
+                borrowed.append(name)
+
+    before = sys.getprofile()
+    sys.setprofile(notice)
+    try:
+        result = work()
+        if sys.getprofile() is not notice:  # the answer switched this watch off
+            borrowed.append("sys.setprofile")
+    finally:
+        sys.setprofile(before)
+    return result, borrowed[0] if borrowed else ""

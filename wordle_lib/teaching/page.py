@@ -1,0 +1,175 @@
+"""What makes a notebook's ticks agree with its mark.
+
+A kernel remembers an old answer when the new one fails to run, and lets a student's variable
+replace a name that a check needs. Marking does neither, so `setup` puts these hooks into IPython.
+"""
+
+import ast
+import builtins
+import re
+import sys
+from typing import Any
+from unicodedata import normalize
+
+from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+
+from wordle_lib.errors import InputError
+from wordle_lib.language import tr
+from wordle_lib.teaching.advice import describe, without_traceback
+from wordle_lib.teaching.answers import quote_bare_answers
+from wordle_lib.teaching.checks import CheckFailed
+
+DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *(?::[^=\n]*)?=(?!=))", re.MULTILINE)
+QUIZ_ANSWER = re.compile(r"q\d+")
+
+
+class NotRun:
+    """Stands in for a function or a quiz answer whose cell failed before it was defined."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        self.__name__ = name
+        self.message = tr(
+            f"× The cell of {name} did not run. Mend it and run it, then run this one again.\n",
+            f"× {name} 所在的单元格没能运行。请改好并重新运行它，再运行这一个。\n",
+        )
+        self.message += cause
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        raise CheckFailed(self.message)
+
+    def __repr__(self) -> str:
+        return self.message
+
+
+def defined_in(source: str) -> set[str]:
+    """The names that a cell sets out to define, even if it is not valid Python."""
+    return {found[1] or found[2] for found in DEFINITION.finditer(normalize("NFKC", source))}
+
+
+def check_cell(name: str, language: str, code: str = "") -> None:
+    """Begins a check of the answer `name`. The rest of the cell runs apart from other variables."""
+    shell = get_ipython()
+    if shell is None:
+        return
+    if not hasattr(shell, "wordle_page"):
+        raise CheckFailed(
+            tr(
+                "× Run the lesson's first code cell first, then your answer, then this check.",
+                "× 请先运行本课的第一个代码单元格，再运行你的答案，最后运行这个检查。",
+                language,
+            )
+        )
+    if code:
+        page_of(shell).run_check(name, code)
+
+
+def page_of(shell: InteractiveShell) -> "Page":
+    if not hasattr(shell, "wordle_page"):
+        shell.wordle_page = Page(shell)  # type: ignore[attr-defined]
+    return shell.wordle_page  # type: ignore[attr-defined]
+
+
+class Page:
+    def __init__(self, shell: InteractiveShell) -> None:
+        self.shell, self.lesson = shell, ""
+        self.given: dict[str, Any] = {}  # what the first cell and earlier checks have defined
+        self.checking: dict[str, Any] = {}  # the globals of check cells
+        self.before: dict[str, Any] = {}  # the answers as they were before the running cell
+        self.homes: dict[str, str | None] = {}  # the id of the cell that last defined each answer
+        shell.input_transformers_cleanup.append(quote_bare_answers)
+        shell.ast_transformers.append(_HandOverChecks())
+        shell.events.register("post_run_cell", self._after_cell)
+        shell.set_custom_exc((InputError, KeyboardInterrupt), _show_briefly)
+
+    def begin(self, lesson: str) -> None:
+        if lesson != self.lesson:
+            library = sys.modules["wordle_lib.teaching"]
+            self.lesson = lesson
+            self.given = _but_builtins(self.shell.user_ns)
+            self.given |= {name: getattr(library, name) for name in library.__all__}
+
+    def answer(self, name: str) -> Any:
+        """The student's function or quiz answer, or else why there is none."""
+        if name not in self.shell.user_ns:
+            raise CheckFailed(
+                tr(
+                    f"× {name} is not defined. Keep that name in your answer, and run its cell.",
+                    f"× 还没有定义 {name}。请在答案里保留这个名字，并先运行答案所在的单元格。",
+                )
+            )
+        if isinstance(value := self.shell.user_ns[name], NotRun):
+            raise CheckFailed(value.message)
+        return value
+
+    def run_check(self, name: str, code: str) -> None:
+        start = {**_but_builtins(self.shell.user_ns), **self.given, name: self.answer(name)}
+        self.checking.clear()
+        self.checking.update(start, __name__="check")
+        try:
+            exec(code, self.checking)
+        finally:
+            for made, value in _but_builtins(self.checking).items():
+                if made not in start or start[made] is not value:
+                    self.given[made] = value
+                    self.shell.user_ns.setdefault(made, value)  # to play with; replaces nothing
+
+    def _after_cell(self, result: ExecutionResult | None) -> None:
+        if result is None or result.info is None:
+            return
+        cell_id, answers = result.info.cell_id, self._answers()
+        fresh = {n for n, v in answers.items() if n not in self.before or self.before[n] is not v}
+        error = result.error_before_exec or result.error_in_exec
+        if isinstance(error, SyntaxError):
+            print(f"× {describe(error)}", file=sys.stderr)
+        meant = defined_in(result.info.raw_cell or "")
+        if error:
+            meant |= {name for name, home in self.homes.items() if cell_id and home == cell_id}
+            for name in meant - fresh:
+                if self._is_lost(name, result.info.raw_cell or "", cell_id):
+                    self.shell.user_ns[name] = NotRun(name, describe(error))
+                    fresh.add(name)
+        else:
+            fresh |= meant & set(answers)  # q1 = "B" a second time is the very same object
+        self.homes |= dict.fromkeys(fresh, cell_id)
+        self.before = self._answers()
+
+    def _is_lost(self, name: str, source: str, cell_id: str | None) -> bool:
+        """Whether a kernel that ran the notebook afresh would be without this answer."""
+        if name in self.before:
+            return cell_id is None or self.homes.get(name) == cell_id
+        is_answer = QUIZ_ANSWER.fullmatch(name) or re.search(rf"def\s+{name}\b", source)
+        return bool(is_answer) and name not in self.shell.user_ns and not hasattr(builtins, name)
+
+    def _answers(self) -> dict[str, Any]:
+        """The quiz answers and the student's own functions."""
+        return {
+            name: value
+            for name, value in self.shell.user_ns.items()
+            if isinstance(value, NotRun)
+            or QUIZ_ANSWER.fullmatch(str(name))
+            or (callable(value) and getattr(value, "__module__", "") == "__main__")
+        }
+
+
+class _HandOverChecks(ast.NodeTransformer):
+    """Makes the statements after `check_cell(...)` its argument `code`."""
+
+    def visit_Module(self, cell: ast.Module) -> ast.Module:
+        for at, statement in enumerate(cell.body):
+            match statement:
+                case ast.Expr(ast.Call(ast.Name("check_cell")) as header):
+                    rest = ast.unparse(ast.Module(cell.body[at + 1 :], []))
+                    header.keywords.append(ast.keyword("code", ast.Constant(rest)))
+                    return ast.Module(cell.body[: at + 1], [])
+        return cell
+
+
+def _but_builtins(variables: dict[str, Any]) -> dict[str, Any]:
+    """A student's `sum = 0` must not reach a check that adds things up."""
+    return {name: value for name, value in variables.items() if name not in vars(builtins)}
+
+
+def _show_briefly(shell: InteractiveShell, kind: type, error: Any, trace: Any, **_: Any) -> None:
+    error._render_traceback_ = lambda: without_traceback(error)
+    shell.showtraceback((kind, error, trace))
