@@ -18,8 +18,8 @@ os.environ["PATH"] += os.pathsep + sysconfig.get_path("scripts")  # nbgrader run
 FILE = f"{LESSON}/{LESSON}.ipynb"
 
 
-def make_class(folder: Path, size: int) -> None:
-    """Each student has about three quarters of the answers."""
+def make_class(folder: Path, size: int, mistakes: bool = False) -> None:
+    """Each student has about three quarters of the answers. The rest are blank, or mistakes."""
     process("-m", "wordle_lib.cli", "class", "init", folder)
     process("-m", "wordle_lib.cli", "class", "release", folder, LESSON)
     key, rng = nbformat.read(CONTENT / "solutions/en" / f"{LESSON}.ipynb", 4), random.Random(0)
@@ -29,6 +29,8 @@ def make_class(folder: Path, size: int) -> None:
         for cell in nb.cells:
             if cell.id in answers and rng.random() < 0.75:
                 cell.source = answers[cell.id]
+            elif cell.id in answers and mistakes:
+                cell.source = cell.source.replace("raise NotImplementedError", "return 0")
         (folder / f"submitted/s{student}" / LESSON).mkdir(parents=True)
         nbformat.write(nb, folder / f"submitted/s{student}" / FILE)
 
@@ -39,12 +41,12 @@ def marks(folder: Path) -> dict[str, float]:
 
 
 with TemporaryDirectory() as scratch:
-    stock = Path(scratch, "stock")
-    for size in (40, 300):
-        ours = Path(scratch, str(size))
-        make_class(ours, size)
+    for size, mistakes in [(40, False), (40, True), (300, False)]:
+        name = f"{size} with mistakes" if mistakes else str(size)
+        ours, stock = Path(scratch, name), Path(scratch, f"stock {name}")
+        make_class(ours, size, mistakes)
         seconds, memory = process("-m", "wordle_lib.cli", "class", "grade", ours)
-        print(f"{size}: {seconds:.0f} s, {60 * size / seconds:.0f} a minute, {memory:.0f} MB")
+        print(f"{name}: {seconds:.0f} s, {60 * size / seconds:.0f} a minute, {memory:.0f} MB")
         if size == 40:
             shutil.copytree(ours / "submitted", stock / "submitted")
             shutil.copytree(ours / "source", stock / "source")
