@@ -1,6 +1,7 @@
 """Mistakes in what the caller gave us, and how a command reports them."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -29,7 +30,12 @@ def run_command(command: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may have no code for ✓
     try:
-        return command()
+        status = command()
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except InputError as error:
         print(error, file=sys.stderr)
     except OSError as error:

@@ -1,5 +1,6 @@
 """Reading people's text files, and writing files so that a failure leaves the old one whole."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -60,3 +61,7 @@ def as_spreadsheet_text(text: str) -> str:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_json(path: Path, data: object) -> None:
+    write_text(path, json.dumps(data, indent=1) + "\n")

@@ -8,9 +8,12 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import nbformat
+from nbgrader.api import Gradebook
 
 from wordle_lib.cli import main
 from wordle_lib.content import CONTENT
@@ -47,6 +50,19 @@ def write(folder, files):
     return folder
 
 
+def zipped(files):
+    content = BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, file in files.items():
+            archive.writestr(name, as_bytes(file))
+    return content.getvalue()
+
+
+def earning(score, language="en"):
+    """A hand-in of lesson 02 with enough questions left blank to earn this, from 8 to 16."""
+    return solved(language, **{f"q{n}": "" for n in range(1, FULL - score + 1)})
+
+
 def nbgrader(folder, *args):
     """nbgrader's own command line, less the seconds that one optional import costs."""
     code = "import sys; sys.modules['rfc3987_syntax'] = None\n"
@@ -76,6 +92,26 @@ class School:
     def grade(self, *args):
         self.run("grade", *args, *([] if shutil.which("bwrap") else ["--no-sandbox"]))
         return self.rows()
+
+    def export(self, form):
+        self.run("export", "--format", form, "--out", self.folder / "out.csv")
+        with (self.folder / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.reader(file))
+
+    def set_mark(self, student, test, score, comment=None, lesson=LESSON):
+        """As Formgrader does."""
+        with Gradebook(f"sqlite:///{self.dir}/gradebook.db") as gradebook:
+            mark = gradebook.find_grade(test, lesson, lesson, student)
+            mark.manual_score, mark.needs_manual_grade = score, False
+            task = test.split("-")[0]
+            gradebook.find_comment(task, lesson, lesson, student).manual_comment = comment
+            gradebook.db.commit()
+
+    def submit(self, user, stamp, files, lesson=LESSON):
+        """What nbgrader's Submit leaves in the exchange."""
+        inbound = next((self.dir / "exchange").iterdir()) / "inbound"
+        own = {"timestamp.txt": stamp.encode(), "submission_secret.txt": f"{user}{stamp}".encode()}
+        return write(inbound / f"{user}+{lesson}+{stamp}+Ab3-x_9Zq0Lm", files | own)
 
     def rows(self, lesson=LESSON):
         self.run("export", "--out", self.folder / "grades.csv")

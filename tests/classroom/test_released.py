@@ -1,6 +1,8 @@
 """A class that commit 79559eb made."""
 
 import csv
+import subprocess
+import sys
 
 import pytest
 from school import FULL, LESSON, cell, released, solved
@@ -26,7 +28,9 @@ def test_it_opens_whole_and_right_answers_keep_their_marks(tmp_path):
     school.hand_in({"002/a.ipynb": cheat})
     after = school.grade()
     assert scores(after) == scores(before) | {"005": str(FULL)}  # its `import math` now counts
-    assert "manual" not in after["003"]["note"] and "Close." in school.feedback("003")
+    assert "manual" not in after["003"]["note"] and "<strong>Close.</strong>" in school.feedback(
+        "003"
+    )
     capstone = scores(school.rows("08_capstone"))
     assert capstone["001"] == "24" and float(capstone["002"]) <= 24 - 6
 
@@ -35,6 +39,40 @@ def test_a_new_release_of_it_shows_the_due_date_and_keeps_its_questions(tmp_path
     school = released(tmp_path)
     before = school.rows()
     school.run("release", "02", "--due", "2027-03-01T18:00+08:00")
-    for name, words in [(LESSON, "Due: 2027-03-01 18:00"), (f"{LESSON}_zh", "（UTC+08:00）")]:
+    for name, words in [(LESSON, "Due: 2027-03-01 18:00"), (f"{LESSON}_zh", "18:00 UTC+08:00")]:
         assert words in (school.dir / "release" / LESSON / f"{name}.ipynb").read_text("utf-8")
     assert scores(school.rows()) == scores(before)
+
+
+KILLED = """
+import os, signal, sys
+from wordle_lib.cli import main
+left = iter(range(int(sys.argv[1])))
+def watch(event, details):
+    if event == "os.rename" and next(left, None) is None:
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(watch)
+main(["class", "export", sys.argv[2], "--out", sys.argv[2] + ".csv"])
+"""
+
+
+def test_a_migration_that_is_killed_again_and_again_loses_nothing(tmp_path):
+    whole, school = released(tmp_path / "whole"), released(tmp_path / "killed")
+    old = {p: p.read_bytes() for p in school.dir.rglob("*.ipynb")}
+    for renames in (2, 5, 6, 11, 20):
+        assert (
+            subprocess.run([sys.executable, "-c", KILLED, str(renames), school.dir]).returncode
+            == -9
+        )
+    assert school.rows() == whole.rows() and school.rows()["003"]["score"] == "15"
+    assert all(path.read_bytes() == content for path, content in old.items())
+    assert len(list(school.dir.glob(f"handins/004/{LESSON}/0*"))) == 2
+
+    school.grade()
+    school.run("choose", "02", "004", "1")
+    school.hand_in(
+        {"003/a.ipynb": (school.dir / "source" / LESSON / f"{LESSON}.ipynb").read_bytes()}
+    )
+    rows = school.grade()
+    assert (rows["004"]["score"], rows["003"]["score"]) == ("14", "16")
+    assert "old manual mark of 1" in rows["003"]["note"]

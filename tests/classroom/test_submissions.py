@@ -98,8 +98,8 @@ def hand_ins(root):
             "",
         ),
         "published": (notebook("solutions", "zh"), FULL, ""),
-        "blank": (notebook("course"), 0, ""),
-        "skips": (edited(skip_tests, notebook("course")), 0, ""),
+        "blank": (notebook("course"), 0, "blank"),
+        "skips": (edited(skip_tests, notebook("course")), 0, "blank"),
         "duplicated": (edited(duplicate), FULL, "duplicated"),
         "warns": (
             bonus("import warnings; warnings.warn('!')\nreturn ep.won / max(1, ep.turns_spent)"),

@@ -21,13 +21,6 @@ FILE = f"{LESSON}.ipynb"
 ROSTER = 'student_id,name\n007,张三\n008,"Li, Jr."\n009,=1+1\n'
 
 
-def set_mark(school, student, test, score):
-    with Gradebook(f"sqlite:///{school.dir}/gradebook.db") as gradebook:
-        mark = gradebook.find_grade(test, LESSON, LESSON, student)
-        mark.manual_score, mark.needs_manual_grade = score, False
-        gradebook.db.commit()
-
-
 @pytest.mark.sandbox
 def test_through_the_exchange(tmp_path):
     me = getpass.getuser()
@@ -52,8 +45,8 @@ c.CourseDirectory.course_id = "class"
 
     nbgrader(school.dir, "release_feedback", LESSON)
     nbgrader(home, "fetch_feedback", LESSON)
-    [page] = (home / LESSON).glob("feedback/*/*.html")
-    assert f"得分：{FULL - 1} / {FULL}" in page.read_text("utf-8")
+    pages = [page.read_text("utf-8") for page in (home / LESSON).glob("feedback/*/*.html")]
+    assert len(pages) == 2 and all(f"得分：{FULL - 1} / {FULL}" in page for page in pages)
 
 
 def test_from_a_zip_to_a_spreadsheet(tmp_path, capsys):
@@ -68,7 +61,7 @@ def test_from_a_zip_to_a_spreadsheet(tmp_path, capsys):
     assert "123_stranger.ipynb: fits no student" in capsys.readouterr().out
     assert [list(row.values()) for row in school.grade().values()] == [
         ["007", "张三", LESSON, "zh", str(FULL), str(FULL), "graded", ""],
-        ["008", "Li, Jr.", LESSON, "en", "0", str(FULL), "graded", ""],
+        ["008", "Li, Jr.", LESSON, "en", "0", str(FULL), "graded", "the hand-in is blank"],
         ["009", "'=1+1", LESSON, "", "", str(FULL), "missing", ""],
     ]
     assert (tmp_path / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent_id,name,")
@@ -84,7 +77,7 @@ def test_resubmissions_and_manual_marks(tmp_path, capsys):
     school.hand_in({f"{s}/{FILE}": wrong for s in ("007", "008", "009")}, "--at", "2026-01-01")
     assert school.rows()["007"]["status"] == "needs_attention"  # collected, not yet graded
     school.grade()
-    set_mark(school, "008", "q1-check", 0.5)
+    school.set_mark("008", "q1-check", 0.5)
     assert school.rows()["008"]["score"] == str(FULL - 1.5)
 
     school.hand_in({f"007/{FILE}": b"{", "008/again.ipynb": solved("zh")})
@@ -92,9 +85,9 @@ def test_resubmissions_and_manual_marks(tmp_path, capsys):
     capsys.readouterr()
     rows = school.grade()
     assert "Newly graded: 2" in capsys.readouterr().out
-    assert [row["score"] for row in rows.values()] == [str(FULL - 2), str(FULL - 0.5), str(FULL)]
+    assert [row["score"] for row in rows.values()] == [str(FULL - 2), str(FULL), str(FULL)]
     assert "earlier hand-in counts" in rows["007"]["note"] and "manual" in rows["008"]["note"]
-    assert (school.dir / "earlier/008" / LESSON / "0001" / FILE).read_bytes() == as_bytes(wrong)
+    assert (school.dir / "handins/008" / LESSON / "0001" / FILE).read_bytes() == as_bytes(wrong)
     assert school.grade() == rows and "Newly graded: 0" in capsys.readouterr().out
 
 
@@ -132,10 +125,13 @@ def test_lateness(tmp_path):
     school.hand_in({"2/a.ipynb": solved()}, "--at", "2020-03-01T11:30Z")
     school.hand_in({"doejo_LATE_3_77_a.ipynb": solved(), "4/a.ipynb": solved()})
     rows = school.grade()
-    assert [(row["score"], row["note"].split(" with no")[0]) for row in rows.values()] == [
+    assert [(row["score"], re.split(" with no|, by", row["note"])[0]) for row in rows.values()] == [
         (str(FULL), ""),
         ("0", f"late by 1 h 30 min; late penalty {FULL}"),
-        (str(FULL), "late, according to Canvas"),
+        (
+            "0",
+            "late, according to Canvas",
+        ),
         (str(FULL), "collected after the due date"),
     ]
     school.run("release", "02", "--due", "2020-03-05")
@@ -163,7 +159,7 @@ def test_grading_resumes_after_an_interruption(tmp_path, capsys, how):
         os.killpg(run.pid, getattr(signal, how))
     done = sum(row["status"] == "graded" for row in school.rows().values())
     assert 1 <= done < 4
-    set_mark(school, "s0", "q1-check", 1)
+    school.set_mark("s0", "q1-check", 1)
     assert [float(row["score"]) for row in school.grade().values()] == [FULL] + [FULL - 1] * 3
     assert f"Newly graded: {4 - done}" in capsys.readouterr().out
 

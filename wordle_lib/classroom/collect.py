@@ -1,126 +1,160 @@
-"""Collecting: deciding which student and lesson each uploaded file belongs to."""
+"""Collecting a folder or a zip: deciding which student and lesson each file belongs to."""
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from nbgrader.utils import parse_utc
-
-from wordle_lib.classroom.course import SECRET, TIMESTAMP, full_name, handed_in_at
-from wordle_lib.classroom.due import parse_time
-from wordle_lib.classroom.filing import Filing
-from wordle_lib.classroom.owners import Owners
-from wordle_lib.classroom.roster import STUDENT_ID
-from wordle_lib.classroom.uploads import Upload, open_uploads
+from wordle_lib.classroom import submitted
+from wordle_lib.classroom.course import SECRET, TIMESTAMP, Course
+from wordle_lib.classroom.downloads import BLACKBOARD, Download
+from wordle_lib.classroom.owners import Claim, Owners
+from wordle_lib.classroom.record import Entry, Record
+from wordle_lib.classroom.students import Students
+from wordle_lib.classroom.times import read_stamp
+from wordle_lib.classroom.unplaced import NO_ONE, WHY, Unplaced
+from wordle_lib.classroom.uploads import Upload, open_uploads, read_files
 from wordle_lib.content import lesson_names
-from wordle_lib.errors import InputError
 from wordle_lib.grading.handin import CannotGrade, identify
 from wordle_lib.language import tr
 
-NO_ONE = "-no-one"
 
+class Collector:
+    def __init__(self, course: Course, students: Students) -> None:
+        self.course, self.students, self.unplaced = course, students, Unplaced(course)
+        self.new = self.known = 0
+        self.remarks: list[str] = []
 
-class Collector(Filing):
-    def from_exchange(self) -> None:
-        """Every submission not yet filed, oldest first. nbgrader's own copy would follow links."""
-        inbound = Path(self.course.config.Exchange.root, self.course.dirs.course_id, "inbound")
-        owners, found = self._owners(), []
-        for folder in sorted(inbound.iterdir()):
-            try:
-                user, lesson, stamp, *_ = folder.name.split("+")
-                found.append((parse_utc(stamp), user, lesson, folder))
-            except (ValueError, OverflowError):
-                self.remarks.append(f"{folder}: " + tr("not a submission", "不是一份提交"))
-        for when, user, lesson, folder in sorted(found):
-            student = user if owners.open else owners.by_id.get(user.casefold())
-            if not (student and STUDENT_ID.fullmatch(student) and lesson in self.course.lessons):
-                self.remarks.append(
-                    f"{folder}: " + tr("unknown student or lesson", "学生或课程未知")
-                )
-            elif when <= (
-                handed_in_at(self.course.folder("submitted", student, lesson)) or datetime.min
-            ):
-                self.unchanged += 1
-            else:
-                self._from_inbound(folder, owners, student, lesson, when)
+    def summary(self) -> str:
+        new, known, other = self.new, self.known, len(self.remarks)
+        return tr(
+            f"New: {new}. Already collected: {known}. To look at: {other}.",
+            f"新收 {new} 份，已收过 {known} 份，待查看 {other} 项。",
+        )
 
-    def _from_inbound(
-        self, folder: Path, owners: Owners, student: str, lesson: str, when: datetime
+    def file(self, student: str, lesson: str, uploads: list[Upload], entry: Entry) -> None:
+        """Put these files on record as one hand-in."""
+        record = Record(self.course, student, lesson)
+        submitted.adopt(record)
+        files, problem = read_files(uploads)
+        if uploads and not problem and not any(upload.is_notebook for upload in uploads):
+            name = next(iter(files), "")
+            problem = [f"{name}: not a notebook", f"{name}：不是笔记本"]
+        if record.add(files, replace(entry, problem=problem)):
+            self.new += 1
+            if problem := record.entries[-1].problem:
+                self.remarks.append(f"{student}, {lesson}: {tr(*problem)}")
+        else:
+            self.known += 1
+        submitted.show(record)
+        self.unplaced.placed(files)
+
+    def from_files(
+        self, source: Path, when: datetime | None, encoding: str | None, student: str | None = None
     ) -> None:
-        try:
-            if folder.is_symlink() or not folder.is_dir():
-                raise InputError(tr("refused: not a folder", "已拒绝：不是文件夹"))
-            # Some hubs run everyone under one account, but one student cannot submit for another.
-            writer = _account(folder)
-            if writer.casefold() != student.casefold() and writer.casefold() in owners.by_id:
-                raise InputError(tr(f"refused: written by {writer}", f"已拒绝：写入者是 {writer}"))
-            with open_uploads(folder) as uploads:
-                kept = [u for u in uploads if _is_notebook(u) or u.path.name == SECRET]
-                self.file(student, lesson, kept, when)
-        except (InputError, OSError) as error:
-            self.remarks.append(f"{folder}: {error}")
-
-    def from_files(self, source: Path, when: datetime | None, encoding: str | None) -> None:
-        owners, by_student, names = self._owners(), defaultdict(list), {}
-        with open_uploads(source, encoding) as uploads:
-            for upload in uploads:
-                student, name = (None, "") if upload.escapes else owners.find(upload.path)
-                by_student[student].append(upload)
-                names[student] = name
-            for upload in by_student.pop(None, []):
-                self.set_aside(NO_ONE, upload, tr("fits no student", "对应不到任何学生"))
-            lessons = {u: self._lesson_of(u) for own in by_student.values() for u in own}
-            # A file too broken to tell belongs with the rest, if they are all one lesson.
-            rest = {lesson for lesson in lessons.values() if lesson} or set(self.course.lessons)
-            usual = rest.pop() if len(rest) == 1 else None
-            for student, own in by_student.items():
-                if student:
-                    self._sort_out(
-                        student, {u: lessons[u] or usual for u in own}, when, names[student]
+        with open_uploads(source, encoding) as everything:
+            uploads = [upload for upload in everything if not _is_the_platforms_own(upload)]
+            lessons = self._lessons(uploads)
+            claims = self._claims(uploads, lessons, student and self.students.named(student))
+            self.students.admit({c.student: c.name for c in claims.values() if c.student})
+            groups = defaultdict(list)  # a platform may list several attempts of one student
+            for upload, claim in claims.items():
+                groups[claim.student, claim.label and claim.label.time].append(upload)
+            strays = []
+            for (owner, _), own in groups.items():
+                if owner:
+                    entry = self._entry(source, own, claims[own[0]], when)
+                    strays += self._sort_out(owner, own, lessons, entry)
+                else:
+                    why = tr(
+                        "fits no student, or more than one", "对应不到学生，或者可能是不止一人的"
                     )
+                    strays += [(NO_ONE, upload, why) for upload in own]
+            self.remarks += filter(None, [self.unplaced.put(*stray) for stray in strays])
 
-    def _sort_out(
-        self, student: str, files: dict[Upload, str | None], when: datetime | None, name: str
-    ) -> None:
-        by_lesson = defaultdict(list)
-        has_notebook = any(map(_is_notebook, files))
-        for upload, lesson in files.items():
-            if upload.path.name == TIMESTAMP:
+    def _claims(
+        self, uploads: list[Upload], lessons: dict[Upload, str], student: str | None
+    ) -> dict[Upload, Claim]:
+        download = Download(path for u in uploads for path in (*u.archives, u.path))
+        owners = Owners(self.students, download, sorted({*lesson_names(), *self.course.lessons}))
+        claims = {}
+        for upload in uploads:
+            # What a student calls the files inside their own zip decides nothing.
+            found = map(owners.find, (*upload.archives, upload.path))
+            claim = next((c for c in found if c.student or c.label), Claim(None))
+            claims[upload] = claim._replace(
+                student=None if upload.escapes else student or claim.student
+            )
+        return claims if student else _without_namesakes(claims, lessons)
+
+    def _entry(self, source: Path, own: list[Upload], claim: Claim, when: datetime | None) -> Entry:
+        entry = Entry(source.name, when.isoformat() if when else "")
+        if claim.label:
+            entry = replace(entry, canvas=claim.label.canvas)
+            return replace(entry, time=claim.label.time, exact=True) if claim.label.time else entry
+        for upload in own:
+            if upload.path.name == TIMESTAMP and not upload.archives:  # or the student wrote it
                 try:
-                    when = parse_time(upload.read().decode("utf-8-sig")[:100])
+                    stamp = read_stamp(upload.read().decode("utf-8-sig")[:100], *self.course.clock)
+                    entry = replace(entry, time=stamp.isoformat(), exact=True)
                 except (ValueError, CannotGrade) as error:
                     self.remarks.append(f"{upload.path}: {error}")
-            elif not _is_notebook(upload) and has_notebook and upload.ordinary:
-                self.remarks.append(f"{upload.path}: " + tr("not a notebook", "不是笔记本"))
-            elif not _is_notebook(upload):
-                self.set_aside(student, upload, tr("not a notebook", "不是笔记本"))
-            elif lesson in self.course.lessons:
-                by_lesson[lesson].append(upload)
-            else:
-                self.set_aside(student, upload, tr("not a released lesson", "不是已发布的课程"))
-        for lesson, uploads in by_lesson.items():
-            self.file(student, lesson or "", uploads, when, name)
+        return entry
 
-    def _lesson_of(self, upload: Upload) -> str | None:
+    def _sort_out(
+        self, student: str, own: list[Upload], lessons: dict[Upload, str], entry: Entry
+    ) -> list[tuple[str, Upload, str]]:
+        """File one student's uploads by lesson, and return those that have no place."""
+        by_lesson, strays = defaultdict(list), []
+        own = [upload for upload in own if upload.path.name not in (TIMESTAMP, SECRET)]
+        has_notebook = any(upload.is_notebook for upload in own)
+        for upload in own:
+            why = tr("not a notebook", "不是笔记本")
+            if has_notebook and not upload.is_notebook and upload.path.suffix.lower() != ".zip":
+                self.remarks.append(f"{upload.whole_path}: {why}")
+            elif lessons[upload] in self.course.lessons:
+                by_lesson[lessons[upload]].append(upload)
+            else:
+                unreleased = tr("not a released lesson", "不是已发布的课程")
+                strays.append((student, upload, unreleased if upload.is_notebook else why))
+        for lesson, uploads in by_lesson.items():
+            source = PurePosixPath(entry.source, uploads[0].whole_path)
+            self.file(student, lesson, uploads, replace(entry, source=str(source)))
+        return strays
+
+    def _lessons(self, uploads: list[Upload]) -> dict[Upload, str]:
+        """A file too broken to tell belongs with the rest, if they are all one lesson."""
+        lessons = {upload: self._lesson_of(upload) for upload in uploads}
+        rest = set(lessons.values()) - {""} or set(self.course.lessons)
+        usual = rest.pop() if len(rest) == 1 else ""
+        return {upload: lesson or usual for upload, lesson in lessons.items()}
+
+    def _lesson_of(self, upload: Upload) -> str:
         try:
-            lesson = identify(upload.read())[0] if _is_notebook(upload) else None
+            lesson = identify(upload.read())[0] if upload.is_notebook else None
         except CannotGrade:
             lesson = None
-        return lesson or next((n for n in self.course.lessons if n in str(upload.path)), None)
-
-    def _owners(self) -> Owners:
-        with self.course.gradebook() as gradebook:
-            roster = {student.id: full_name(student) for student in gradebook.students}
-        lessons = sorted({*lesson_names(), *self.course.lessons})
-        return Owners(roster if self.course.state["roster"] else None, lessons)
+        return lesson or next((n for n in self.course.lessons if n in str(upload.whole_path)), "")
 
 
-def _account(path: Path) -> str:
-    try:
-        return path.owner()
-    except KeyError:  # a user id with no name
-        return ""
+def _is_the_platforms_own(upload: Upload) -> bool:
+    """Blackboard's receipt for an attempt, Brightspace's index, or a note of ours in unplaced/."""
+    receipt = upload.path.suffix == ".txt" and BLACKBOARD.fullmatch(upload.path.stem)
+    return bool(receipt) or str(upload.whole_path) == "index.html" or upload.path.suffix == WHY
 
 
-def _is_notebook(upload: Upload) -> bool:
-    return upload.path.suffix.lower() == ".ipynb"
+def _without_namesakes(
+    claims: dict[Upload, Claim], lessons: dict[Upload, str]
+) -> dict[Upload, Claim]:
+    """Two of a platform's numbers in one lesson are two people, even if one name fits both."""
+    numbers = defaultdict(set)
+    for upload, claim in claims.items():
+        if claim.label and claim.label.name:
+            numbers[claim.student, lessons[upload], claim.label.platform].add(claim.label.ids)
+    doubtful = {key[:2] for key, ids in numbers.items() if len(ids) > 1}
+    return {
+        upload: Claim(None)
+        if claim.label and (claim.student, lessons[upload]) in doubtful
+        else claim
+        for upload, claim in claims.items()
+    }

@@ -1,30 +1,26 @@
-"""A class folder: an ordinary nbgrader course, and one small file of our own."""
+"""A class folder: an ordinary nbgrader course, and a few files of our own."""
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import datetime
+from contextlib import suppress
+from datetime import timedelta, timezone, tzinfo
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.api import Gradebook, Student
+from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import parse_utc
+from sqlalchemy import URL
 from traitlets.config import Config
 from traitlets.config.loader import ConfigFileNotFound, PyFileConfigLoader
 
 from wordle_lib.errors import InputError
-from wordle_lib.files import write_text
-from wordle_lib.grading.release import Release
-from wordle_lib.language import LANGUAGES, tr
+from wordle_lib.files import write_json, write_text
+from wordle_lib.language import tr
 
-STATE, FORMAT = "wordle_class.json", 1
+STATE, FORMAT = "wordle_class.json", 2
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # nbgrader's own
-UNPLACED = "unplaced"
 CONFIG = """\
 from pathlib import Path
 
@@ -37,9 +33,8 @@ c.CourseDirectory.root = str(here)
 c.CourseDirectory.course_id = {course_id!r}
 c.Exchange.root = str(here / {exchange!r})
 
-# c.SandboxExecute.timeout = 60  # seconds a cell
+# c.SandboxExecute.timeout = 60  # seconds of CPU time for a cell
 # c.SandboxExecute.memory_mb = 2048
-# c.LateSubmissionPlugin.penalty_method = "zero"
 # c.CourseDirectory.db_url = "postgresql://..."
 """
 
@@ -54,16 +49,13 @@ class Course:
                     f"{root} 不是班级文件夹，请先运行 `wordle-course class init`。",
                 )
             )
-        self.state: dict[str, Any] = json.loads((self.root / STATE).read_text(encoding="utf-8"))
-        if self.state["format"] > FORMAT:
-            raise InputError(f"{root} was made by a newer version of the course: upgrade first.")
+        self.reload()
         self.config = Config()
         for folder in [*reversed(jupyter_config_path()), str(self.root)]:
             with suppress(ConfigFileNotFound):
                 self.config.merge(PyFileConfigLoader("nbgrader_config.py", folder).load_config())
         self.config.CourseDirectory.root = str(self.root)
         self.dirs = CourseDirectory(config=self.config)
-        self._releases: dict[str, Release] = {}
 
     @classmethod
     def create(cls, root: Path, exchange: Path | None) -> "Course":
@@ -76,70 +68,64 @@ class Course:
             write_text(
                 root / "nbgrader_config.py", CONFIG.format(course_id=course_id, exchange=where)
             )
-            write_text(root / STATE, json.dumps({"format": FORMAT, "roster": False, "seeds": {}}))
+            write_json(root / STATE, {"format": FORMAT, "roster": False, "seeds": {}})
         elif exchange:
             raise InputError(f"{root} exists: change c.Exchange.root in its nbgrader_config.py.")
         return cls(root)
 
-    def save(self) -> None:
-        write_text(self.root / STATE, json.dumps(self.state, indent=2) + "\n")
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """The system drops the lock with the process, so a kill leaves nothing to clean up."""
+    def reload(self) -> None:
         try:
-            with FileLock(self.root / ".lock", blocking=False):
-                yield
-        except Timeout:
+            self.state: dict[str, Any] = json.loads((self.root / STATE).read_bytes())
+        except ValueError:
             raise InputError(
-                tr("Another command is working on this class.", "另一个命令正在处理这个班级。")
+                tr(
+                    f"{self.root / STATE} is damaged: restore it from a backup.",
+                    f"{self.root / STATE} 已损坏，请从备份恢复。",
+                )
             ) from None
+        if self.state["format"] > FORMAT:
+            raise InputError(
+                f"{self.root} was made by a newer version of the course: upgrade first."
+            )
+
+    def save(self) -> None:
+        write_json(self.root / STATE, self.state)
 
     @property
     def lessons(self) -> list[str]:
         return sorted(self.state["seeds"])
 
+    def zone(self, lesson: str) -> tzinfo | None:
+        """The zone in which the lesson's due date was given. None stands for this machine's."""
+        seconds = self.state.get("zones", {}).get(lesson)
+        return None if seconds is None else timezone(timedelta(seconds=seconds))
+
+    @property
+    def clock(self) -> tuple[str, str]:
+        """The zone and the layout of the exchange's time stamps."""
+        settings = self.config.Exchange
+        return settings.get("timezone", "UTC"), settings.get("timestamp_format", "")
+
+    @cached_property
+    def db_url(self) -> URL | str:
+        """Not as text, if it is a file of ours: a `?` in the folder's name would end the path."""
+        if "db_url" in self.config.CourseDirectory:
+            return self.dirs.db_url
+        return URL.create("sqlite", database=str(self.root / "gradebook.db"))
+
     def gradebook(self) -> Gradebook:
-        return Gradebook(self.dirs.db_url, self.dirs.course_id)
+        return Gradebook(self.db_url, self.dirs.course_id)
 
     def folder(self, step: str, student: str, lesson: str) -> Path:
-        """`step` is source, release, submitted, autograded or feedback, or our own `earlier`."""
+        """`step` is source, release, submitted, autograded or feedback, or a folder of our own."""
         name = getattr(self.dirs, f"{step}_directory", step)
         return Path(self.dirs.format_path(name, student, lesson))
 
-    def source(self, lesson: str, language: str) -> Path:
+    def students_in(self, step: str, lesson: str) -> list[str]:
+        top = self.root / getattr(self.dirs, f"{step}_directory", step)
+        return sorted(s.name for s in top.glob("*") if self.folder(step, s.name, lesson).is_dir())
+
+    def source(self, lesson: str, language: str, step: str = "source") -> Path:
         """The gradebook knows the English notebook. The Chinese one has the same grade ids."""
-        return (
-            self.folder("source", ".", lesson)
-            / ("zh" if language == "zh" else "")
-            / f"{lesson}.ipynb"
-        )
-
-    def handed_in(self, lesson: str) -> list[str]:
-        """The students who have a folder for this lesson under submitted/."""
-        students = (self.root / self.dirs.submitted_directory).glob("*")
-        return sorted(s.name for s in students if self.folder("submitted", s.name, lesson).is_dir())
-
-    def release(self, lesson: str) -> Release:
-        if lesson not in self._releases:
-            solved = {lang: nbformat.read(self.source(lesson, lang), 4) for lang in LANGUAGES}
-            en, zh = (
-                [(c.id, c.metadata.get("nbgrader", {}).get("points")) for c in nb.cells]
-                for nb in solved.values()
-            )
-            if en != zh:
-                raise InputError(f"The two sources of {lesson} differ in their cells or points.")
-            self._releases[lesson] = Release(solved)
-        return self._releases[lesson]
-
-
-def full_name(student: Student) -> str:
-    return " ".join(filter(None, [student.first_name, student.last_name]))
-
-
-def handed_in_at(folder: Path) -> datetime | None:
-    """In UTC. Only the exchange, or the instructor, can say when a file was handed in."""
-    try:
-        return parse_utc((folder / TIMESTAMP).read_text(encoding="utf-8-sig").strip())
-    except (OSError, ValueError, OverflowError):
-        return None
+        below = "zh" if language == "zh" else ""
+        return self.folder(step, ".", lesson) / below / f"{lesson}.ipynb"

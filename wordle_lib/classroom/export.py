@@ -1,42 +1,88 @@
 """The marks as a spreadsheet."""
 
 import csv
-from collections.abc import Iterable
 from pathlib import Path
 
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-from wordle_lib.classroom.results import Result
+from wordle_lib.classroom.attention import Matter, matters, ownerless
+from wordle_lib.classroom.platforms import PLATFORMS, Row, platform_table, reported
+from wordle_lib.classroom.results import Result, Results
 from wordle_lib.errors import InputError
 from wordle_lib.files import as_spreadsheet_text, replacing
 from wordle_lib.language import tr
 
 COLUMNS = ["student_id", "name", "lesson", "language", "score", "max_score", "status", "note"]
 
-Row = list[str | float | None]
 
-
-def export(results: Iterable[Result], out: Path) -> int:
-    writers = {".csv": _write_csv, ".xlsx": _write_xlsx}
-    if out.suffix.lower() not in writers:
+def export(results: Results, out: Path, form: str | None = None) -> tuple[list[str], list[Matter]]:
+    """Write the file. Returns what to tell the instructor, and what still needs attention."""
+    suffixes = [".csv"] if form in PLATFORMS else [".csv", ".xlsx"]
+    if out.suffix.lower() not in suffixes:
         raise InputError(
-            tr("--out must end in .csv or .xlsx.", "--out 必须以 .csv 或 .xlsx 结尾。")
+            tr(
+                f"--out must end in {' or '.join(suffixes)}.",
+                f"--out 必须以 {' 或 '.join(suffixes)} 结尾。",
+            )
         )
-    rows: list[Row] = [
-        [r.student, r.name, r.lesson, r.language, r.score, r.max_score, r.status]
-        + [tr("; ", "；").join(tr(*note) for note in r.notes)]
-        for r in results
-    ]
+    rows, found = [], list(ownerless(results))
+    remarks: list[str] = []
+    for row in results:
+        found += matters(results, row)
+        for result in row:
+            result.tasks, result.work = [], None  # or a large class would fill the memory
+        rows.append(row)
+    if form in PLATFORMS:
+        table, remarks = platform_table(form, results, rows)
+    elif form == "term":
+        table = [["student_id", "name", *results.course.lessons, "total", "note"]]
+        table += [_term_row(results, row) for row in rows]
+    else:
+        table = [[*COLUMNS], *(_lesson_row(result) for row in rows for result in row)]
     with replacing(out) as draft:
-        writers[out.suffix.lower()]([[*COLUMNS], *rows], draft)
-    return len(rows)
+        if out.suffix.lower() == ".xlsx":
+            _write_xlsx(table, draft)
+        else:
+            _write_csv(table, draft, form)
+    return [tr(f"{out}: {len(table) - 1} rows", f"{out}：{len(table) - 1} 行"), *remarks], found
 
 
-def _write_csv(rows: list[Row], path: Path) -> None:
-    # The BOM is what tells Excel that the file is UTF-8.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(
+def _lesson_row(r: Result) -> Row:
+    notes = tr("; ", "；").join(tr(*note) for note in r.notes)
+    return [
+        r.student.id,
+        r.student.name,
+        r.lesson,
+        r.language,
+        r.score,
+        r.max_score,
+        r.status,
+        notes,
+    ]
+
+
+def _term_row(results: Results, row: list[Result]) -> Row:
+    notes, total = [], results.total(row)
+    for result in row:
+        said = [tr(*note) for note in result.notes]
+        if result.status == "needs_attention":
+            said.insert(0, tr("needs attention", "需要处理"))
+        elif result.status == "missing":
+            said.insert(0, tr("missing", "未提交"))
+        notes += [f"{result.lesson}: {tr(', ', '，').join(said)}"] if said else []
+    student, rounded = row[0].student, None if total is None else round(total, 2)
+    return [student.id, student.name, *map(reported, row), rounded, tr("; ", "；").join(notes)]
+
+
+def _write_csv(rows: list[Row], path: Path, form: str | None) -> None:
+    # The BOM is what tells Excel that the file is UTF-8. Brightspace's manual mentions none.
+    encoding = "utf-8" if form == "brightspace" else "utf-8-sig"
+    with path.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(
+            file, quoting=csv.QUOTE_ALL if form == "blackboard" else csv.QUOTE_MINIMAL
+        )
+        writer.writerows(
             [
                 as_spreadsheet_text(v) if isinstance(v, str) else "" if v is None else f"{v:g}"
                 for v in row

@@ -1,101 +1,112 @@
-"""Grading a class. Judges work side by side; this thread alone writes marks.
+"""Grading a class. Judges work side by side; this thread alone writes to the gradebook.
 
-A student's marks go in as one transaction, and their graded notebook is written after it. So a
-run that is killed at any moment has either finished a student, or will simply do them again.
+Whatever has no mark yet is still to do, so a run that is killed can simply be started again.
 """
 
+import errno
+import os
 import sys
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
 
-import nbformat
-from nbformat import NotebookNode
 from nbgrader.api import Gradebook
-from nbgrader.preprocessors import AssignLatePenalties
-from nbgrader.utils import determine_grade, is_grade
 from tqdm import tqdm
+from traitlets import Bool, Float, Int
+from traitlets.config import Configurable
 
+from wordle_lib.classroom import submitted
 from wordle_lib.classroom.course import Course
-from wordle_lib.classroom.plugins import SandboxExecute
-from wordle_lib.classroom.submission import Submission, is_current
-from wordle_lib.files import write_text
-from wordle_lib.grading.handin import CannotGrade
-from wordle_lib.grading.judges import GRADER, Judges
+from wordle_lib.classroom.gradebook import is_published, publish, read_submissions
+from wordle_lib.classroom.marks import make_mark, read_mark
+from wordle_lib.classroom.record import Record, Work, records
+from wordle_lib.classroom.sources import source_of
+from wordle_lib.classroom.students import Students
+from wordle_lib.content import CONTENT
+from wordle_lib.grading.judges import Judges
+from wordle_lib.grading.limits import Limits
+from wordle_lib.grading.sandbox import require_sandbox
 from wordle_lib.language import tr
 
 
-def grade(course: Course, jobs: int) -> int:
-    """Grade what is new or changed, and return how many that was."""
+class SandboxExecute(Configurable):
+    """The settings `c.SandboxExecute` of nbgrader_config.py."""
+
+    timeout = Float(Limits.timeout, help="Seconds of CPU time for one cell.").tag(config=True)
+    memory_mb = Int(Limits.memory_mb, help="Memory of a process, on Linux.").tag(config=True)
+    sandbox = Bool(True, help="Run students' code in bubblewrap.").tag(config=True)
+
+    def limits(self) -> Limits:
+        folders = self.config.CourseDirectory.root, self.config.Exchange.root
+        private = (*map(Path, folders), CONTENT / "solutions", CONTENT / "answer")
+        if self.sandbox:
+            require_sandbox(private)
+        return Limits(self.timeout, self.memory_mb, self.sandbox, private)
+
+
+def cores() -> int:
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return count or 1
+
+
+def grade(course: Course, jobs: int, only: list[Record] | None = None, again: bool = False) -> int:
+    """Grade what is new, and return how many notebooks that was.
+
+    Earlier hand-ins are graded too, since only that shows when a later one earns less.
+    """
     limits = SandboxExecute(config=course.config).limits()
-    waiting = [
-        Submission(course, s, lesson) for lesson in course.lessons for s in course.handed_in(lesson)
-    ]
     for lesson in course.lessons:
-        course.release(lesson)  # a fault in a source is the instructor's, and stops us at once
-    running: dict[Future[NotebookNode | None], Submission] = {}
-    graded, queue = 0, waiting[::-1]
+        source_of(course, lesson)  # a fault in a source is the instructor's, and stops us at once
+    if only is None:
+        only = [record for lesson in course.lessons for record in records(course, lesson)]
+    graded = 0
     with (
         course.gradebook() as gradebook,
-        tqdm(total=len(waiting), desc=tr("grading", "批改")) as bar,
         ThreadPoolExecutor(jobs) as pool,
         Judges(limits) as judges,
     ):
-        while queue or running:
-            while queue and len(running) <= jobs:  # few at a time, so memory stays flat
-                submission = queue.pop()
-                running[pool.submit(_run, submission, judges)] = submission
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                submission = running.pop(future)
-                if error := future.exception():  # one hand-in must not stop the others
-                    bar.write(f"{submission.student}, {submission.lesson}: {error}", sys.stderr)
-                elif nb := future.result():
-                    _save(gradebook, submission, nb)
-                    graded += 1
-                bar.update()
-        _assign_late_penalties(course, gradebook)
+        Students(course, gradebook).admit({record.student: "" for record in only})
+        known, waiting = read_submissions(gradebook), []
+        for record in only:
+            submitted.show(record)
+            if works := _unmarked(record, limits, again):
+                waiting.append((record, works))
+            elif (work := record.counting()) and (mark := read_mark(record, work)):
+                entry = known.get((record.student, record.lesson))
+                if not is_published(record, work, mark, entry):
+                    publish(gradebook, record, work, mark)
+        running = {pool.submit(_mark, *job, judges): job for job in waiting}
+        try:
+            bar = tqdm(
+                as_completed(running), tr("grading", "批改"), len(running), disable=not running
+            )
+            for future in bar:
+                record, works = running[future]
+                if (error := future.exception()) is None:
+                    graded += len(works)
+                elif getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                    raise error
+                else:  # one hand-in must not stop the others
+                    bar.write(f"{record.student}, {record.lesson}: {error}", sys.stderr)
+                publish_counting(gradebook, record)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
     return graded
 
 
-def _run(submission: Submission, judges: Judges) -> NotebookNode | None:
-    try:
-        nb, _ = submission.prepare()
-    except CannotGrade:
-        return None  # the export and the report give the cause
-    old, limits = submission.graded(), judges.limits
-    if old and is_current(old, nb) and old.metadata.wordle.get("grader") == GRADER:
-        # Other limits can only change the result of a notebook that ran into them.
-        same_limits = old.metadata.wordle.limits == [limits.timeout, limits.memory_mb]
-        if same_limits or not old.metadata.wordle.run_notes:
-            return None
-    submission.mark(nb, judges)
-    return nb
+def publish_counting(gradebook: Gradebook, record: Record) -> None:
+    if (work := record.counting()) and (mark := read_mark(record, work)):
+        publish(gradebook, record, work, mark)
 
 
-def _save(gradebook: Gradebook, submission: Submission, nb: NotebookNode) -> None:
-    student, lesson = submission.student, submission.lesson
-    when = nb.metadata.wordle.made_from["timestamp"]
-    gradebook.update_or_create_student(student)
-    with gradebook.db.no_autoflush:  # or SQLAlchemy warns about the order in which nbgrader adds
-        entry = gradebook.update_or_create_submission(lesson, student, timestamp=when)
-    scores = {cell.id: determine_grade(cell)[0] for cell in nb.cells if is_grade(cell)}
-    is_new = not is_current(submission.graded(), nb)
-    for mark in entry.notebooks[0].grades:
-        mark.auto_score = scores[mark.name]
-        # As in nbgrader: a manual mark stays, and is flagged for another look at new work.
-        mark.needs_manual_grade = mark.manual_score is not None and (
-            is_new or mark.needs_manual_grade
-        )
-    gradebook.db.commit()
-    write_text(submission.graded_path, nbformat.v4.writes(nb))
+def _unmarked(record: Record, limits: Limits, again: bool) -> list[Work]:
+    return [
+        work
+        for work in record.works()[::-1]
+        if not work.entry.problem
+        if again or not ((mark := read_mark(record, work)) and mark.still_holds(limits))
+    ]
 
 
-def _assign_late_penalties(course: Course, gradebook: Gradebook) -> None:
-    """By nbgrader's own plugin, on every run, since a due date or an extension may have changed."""
-    step = AssignLatePenalties(config=course.config)
-    step.log.disabled = True  # it warns of every late hand-in, which the export already lists
-    for lesson in course.lessons:
-        for entry in gradebook.assignment_submissions(lesson):
-            if entry.total_seconds_late or entry.late_submission_penalty:
-                which = {"notebook": lesson, "assignment": lesson, "student": entry.student_id}
-                resources = {"nbgrader": {**which, "db_url": course.dirs.db_url}}
-                step.preprocess(nbformat.v4.new_notebook(), resources)
-    step.log.disabled = False
+def _mark(record: Record, works: list[Work], judges: Judges) -> None:
+    for work in works:
+        make_mark(record, work, judges)

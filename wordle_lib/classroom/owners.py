@@ -1,69 +1,109 @@
 """Whose file is this? When the path could mean two students, it means neither."""
 
 import re
-from collections import defaultdict
 from collections.abc import Set
 from pathlib import PurePosixPath
+from typing import NamedTuple
 from unicodedata import normalize
 
+from wordle_lib.classroom.downloads import Download, Label
+from wordle_lib.classroom.names import Names
 from wordle_lib.classroom.roster import STUDENT_ID
+from wordle_lib.classroom.students import Students
 
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>[^_]+)_assignsubmission_file")
-CANVAS = re.compile(r"(?P<name>[^_\d]+)(?P<late>_LATE)?_(?P<id>\d+)_\d+_.", re.IGNORECASE)
-ID_THEN_NAME = re.compile(r"(?P<id>[A-Za-z]*\d{3,}[A-Za-z\d]*)(?:[_ -](?P<name>.+))?")
+AN_ID = r"(?P<id>[A-Za-z]*\d{3,}[A-Za-z\d]*)"
+ID_THEN_NAME = re.compile(rf"{AN_ID}(?:[_ +-]?(?P<name>.+))?")
+NAME_THEN_ID = re.compile(r"(?P<name>[^\W\d_]+(?: [^\W\d_]+)*)[_ +-](?P<id>[A-Za-z]*\d{5,})")
+SURE_LENGTH = 5  # an id this long is not in a file's name by chance
+
+
+class Claim(NamedTuple):
+    student: str | None  # with no roster, perhaps one that is not in the class yet
+    name: str = ""
+    label: Label | None = None
 
 
 class Owners:
-    def __init__(self, roster: dict[str, str] | None, lessons: list[str]) -> None:
-        """With no `roster`, any id that a path gives is a student."""
-        self.open, self.lessons = roster is None, tuple(lessons)
-        self.by_id = {student.casefold(): student for student in roster or {}}
-        self.by_name = defaultdict(set)
-        for student, name in (roster or {}).items():
-            *given, family = name.split() or [""]
-            for spelling in (name, family + "".join(given)):  # Canvas puts the family name first
-                self.by_name[_letters(spelling)].add(student)
-        self.by_name.pop("", None)
+    def __init__(self, students: Students, download: Download, lessons: list[str]) -> None:
+        self.students, self.download, self.lessons = students, download, tuple(lessons)
+        self.open = not students.course.state["roster"]  # then any id that a path gives will do
+        self.names, self.canvas_ids = Names(), {}
+        for student in students.by_id.values():
+            self.names.add(student.id, student.name)
+            if "canvas_id" in student.keys:
+                self.canvas_ids[student.keys["canvas_id"]] = student.id
 
-    def find(self, path: PurePosixPath) -> tuple[str | None, str]:
-        """The student's id, and their name if the path has one."""
+    def find(self, path: PurePosixPath) -> Claim:
         *folders, stem = (normalize("NFKC", part) for part in (*path.parent.parts, path.stem))
         folders = [folder for folder in folders if folder not in self.lessons]
         # The student names the file, but not its folder: so folders decide, and all must agree.
-        sites = [site for folder in folders if (site := MOODLE.match(folder))]
-        plain = [folder for folder in folders if not MOODLE.match(folder)]
-        in_folders = {student for folder in plain for student in self._leading_id(folder)}
-        if not (sites or in_folders) and (site := CANVAS.match(stem) or MOODLE.match(stem)):
-            sites = [site]
-        if sites:
-            found_by_site = {self._from_site(site["id"], site["name"]) for site in sites}
-            return _only(found_by_site | in_folders), sites[0]["name"]
+        labels = [self._folder_label(folder) for folder in folders]
+        plain = folders[: next((at for at, label in enumerate(labels) if label), None)]
+        in_folders = set() if self.open else set().union(*map(self._in_text, plain))
+        label = next(filter(None, labels), None)
+        if label := label or (None if in_folders else self.download.label(path.name)):
+            return Claim(_only({self._from_platform(label)} | in_folders), label.name, label)
         stem = "" if stem.startswith(self.lessons) else stem  # 03_data is not student 03
         if not self.open:
-            return _only(in_folders or self._leading_id(stem)), ""
-        if found := ID_THEN_NAME.fullmatch(stem):
-            return found["id"], found["name"] or ""
-        return (folders[-1] if folders and STUDENT_ID.fullmatch(folders[-1]) else None), ""
+            return Claim(_only(in_folders or self._in_text(stem)))
+        for text in (stem, *folders[-1:]):
+            if found := ID_THEN_NAME.fullmatch(text) or NAME_THEN_ID.fullmatch(text):
+                is_id = text is stem or not (found["name"] or "").isascii()
+                if is_id:
+                    return Claim(
+                        self.students.find(found["id"]) or found["id"], found["name"] or ""
+                    )
+        if folders and STUDENT_ID.fullmatch(folders[-1]):
+            return Claim(self.students.find(folders[-1]) or folders[-1])
+        return Claim(None)
 
-    def _leading_id(self, text: str) -> set[str]:
-        """The longest id that the text begins with, up to a separator or a Chinese name."""
-        ends = [gap.start() for gap in re.finditer(r"[^A-Za-z0-9]|$", text)]
-        starts = (text[:end].casefold() for end in reversed(ends))
-        return next(({self.by_id[start]} for start in starts if start in self.by_id), set())
+    def _folder_label(self, folder: str) -> Label | None:
+        label = self.download.label(folder)
+        return label if label and label.platform in ("moodle", "brightspace") else None
 
-    def _from_site(self, number: str, name: str) -> str | None:
-        """A site's number is its own, and may equal another student's id by chance."""
+    def _in_text(self, text: str) -> set[str]:
+        """The students that a name such as 007_张三, 张三-007 or Jane Doe points to."""
+        edges = [
+            0,
+            *(at for gap in re.finditer(r"[^A-Za-z0-9]", text) for at in gap.span()),
+            len(text),
+        ]
+        edges = sorted(set(edges))
+        for start in edges:
+            for end in [end for end in reversed(edges) if end > start]:
+                if student := self.students.find(text[start:end]):
+                    named = self._named(text[:start], text[end:])
+                    if start == 0 or end - start >= SURE_LENGTH or student in named:
+                        return {student} if not named or student in named else {student, *named}
+        return self.names.find(text) if not re.search(r"\d", text) else set()
+
+    def _named(self, before: str, after: str) -> set[str]:
+        return self.names.find(before) | self.names.find(after)
+
+    def _from_platform(self, label: Label) -> str | None:
+        number, named = label.ids[-1], self.names.find(label.name)
+        if label.platform == "blackboard":
+            known = next(filter(None, map(self.students.find, label.ids)), None)
+            return known or self._newcomer(number)
+        if label.platform == "canvas" and self.canvas_ids:
+            return self.canvas_ids.get(number) or _only(named - set(self.canvas_ids.values()))
+        numbered = self.students.find(number)
+        if label.platform == "moodle":  # its number changes with each assignment
+            if named:
+                return numbered if numbered in named and not self.open else _only(named)
+            nameless = numbered and not self.students.by_id[numbered].name
+            return numbered if nameless else self._newcomer(number, label.name)
         if self.open:
-            return number if STUDENT_ID.fullmatch(number) else None
-        numbered, named = self.by_id.get(number.casefold()), self.by_name.get(_letters(name), set())
-        if numbered:
-            return numbered if not named or numbered in named else None
-        return _only(named)
+            return numbered or self._newcomer(number)
+        if label.platform == "brightspace" or not numbered:  # its number is in no roster
+            return _only(named)
+        return numbered if not named or numbered in named else None
+
+    def _newcomer(self, number: str, name: str = "") -> str | None:
+        if self.students.find(number):  # Moodle gave it to someone else for another assignment
+            number += "-" + re.sub(r"\W", "", name)[:40]
+        return number if self.open and STUDENT_ID.fullmatch(number) else None
 
 
 def _only(students: Set[str | None]) -> str | None:
     return next(iter(students)) if len(students) == 1 else None
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalpha, normalize("NFKC", name).casefold()))

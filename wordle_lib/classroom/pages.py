@@ -1,9 +1,8 @@
-"""A feedback page per student, and the class report. Both are plain HTML that reads offline."""
+"""A feedback page per student, and the term's report. Both are plain HTML that reads offline."""
 
-import shutil
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from statistics import fmean, median
 
@@ -11,18 +10,21 @@ from jinja2 import Environment, FileSystemLoader
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from wordle_lib.classroom.course import SECRET, TIMESTAMP, Course
-from wordle_lib.classroom.results import Result, results
+from wordle_lib.classroom.attention import Matter, matters, ownerless
+from wordle_lib.classroom.course import TIMESTAMP, Course
+from wordle_lib.classroom.results import Result, Results
+from wordle_lib.classroom.sources import source_of
+from wordle_lib.classroom.times import shown
 from wordle_lib.files import write_text
 from wordle_lib.language import current_language, tr
-from wordle_lib.lessons.cells import role_of, task_of
-from wordle_lib.lessons.questions import asked_in
 
+REPORT = "report.html"
+MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")  # it escapes HTML
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True
 )
-# For the lessons' own questions only. What a student wrote is always shown as text.
-TEMPLATES.filters["markdown"] = lambda text: Markup(MarkdownIt("js-default").render(text))
+# For questions and the instructor's comments. What a student wrote is always shown as text.
+TEMPLATES.filters["markdown"] = lru_cache(1024)(lambda text: Markup(MARKDOWN.render(text)))
 TEMPLATES.filters["g"] = lambda number: f"{round(number, 2):g}"
 
 
@@ -34,64 +36,97 @@ class Tally:
     statuses: Counter[str] = field(default_factory=Counter)
     scores: list[float] = field(default_factory=list)
     missed: Counter[str] = field(default_factory=Counter)
-    questions: dict[str, str] = field(default_factory=dict)
-    noted: list[tuple[str, str, str]] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    low: list[str] = field(default_factory=list)
+    noted: list[tuple[str, str]] = field(default_factory=list)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: Result, pass_percent: float) -> None:
+        who = f"{result.student.id} {result.student.name}".strip()
         self.max_score = result.max_score
         self.statuses[result.status] += 1
-        self.scores += [] if result.score is None else [result.score]
-        self.missed.update({item.name: int(item.score < item.points) for item in result.items})
+        self.missing += [who] if result.status == "missing" else []
+        if result.score is not None:
+            self.scores.append(result.score)
+            if 100 * result.score < pass_percent * result.max_score and not result.excused:
+                self.low.append(f"{who} ({result.score:g})")
+        self.missed.update({t.name: int(t.score < t.points) for t in result.tasks if not t.dropped})
         if result.notes:
-            notes = tr("; ", "；").join(tr(*note) for note in result.notes)
-            self.noted.append((result.status, f"{result.student} {result.name}", notes))
+            self.noted.append((who, tr("; ", "；").join(tr(*note) for note in result.notes)))
 
     def histogram(self) -> list[int]:
         """Students per tenth of the full marks."""
-        bands = Counter(min(9, int(10 * score / self.max_score)) for score in self.scores)
+        bands = Counter(min(9, int(10 * score / (self.max_score or 1))) for score in self.scores)
         return [bands[band] for band in range(10)]
 
 
-def write_pages(course: Course) -> dict[str, Tally]:
-    tallies: dict[str, Tally] = defaultdict(Tally)
-    for result in results(course):
-        tallies[result.lesson].add(result)
-        if course.folder("submitted", result.student, result.lesson).is_dir():
-            _write_feedback(course, result)
-    for lesson, tally in tallies.items():
-        for cell in course.release(lesson).solved[current_language()].cells:
-            if role_of(cell) == "question":
-                tally.questions[task_of(cell)] = asked_in(cell.source).split("\n\n")[0]
-    report = TEMPLATES.get_template("report.html").render(
+@dataclass
+class Report:
+    tallies: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    matters: list[Matter] = field(default_factory=list)
+    failing: list[tuple[float, str, list[str]]] = field(default_factory=list)  # total, who, why
+    penalties: dict[tuple[str, str], float] = field(default_factory=dict)
+
+
+def write_pages(results: Results) -> Report:
+    course, report = results.course, Report(matters=list(ownerless(results)))
+    for row in results:
+        report.matters += matters(results, row)
+        for result in row:
+            report.tallies[result.lesson].add(result, results.term.pass_percent)
+            report.penalties[result.student.id, result.lesson] = result.penalty
+            write_feedback(course, result)
+        if (total := results.total(row)) is not None and total < results.term.pass_percent:
+            marks = [_in_short(result) for result in row if not result.excused]
+            report.failing.append((total, f"{row[0].student.id} {row[0].student.name}", marks))
+    language = current_language()
+    page = TEMPLATES.get_template(REPORT).render(
         tr=tr,
-        language=current_language(),
+        language=language,
         name=course.root.name,
-        tallies=tallies,
+        report=report,
+        pass_percent=results.term.pass_percent,
+        questions={x: source_of(course, x).questions(language) for x in course.lessons},
         mean=fmean,
         median=median,
     )
-    write_text(course.root / "report.html", report)
-    return tallies
+    write_text(course.root / REPORT, page)
+    return report
 
 
-def _write_feedback(course: Course, result: Result) -> None:
-    submitted = course.folder("submitted", result.student, result.lesson)
-    folder = course.folder("feedback", result.student, result.lesson)
-    language = result.language or "en"
-    title = (
-        course.release(result.lesson).solved[language].cells[0].source.splitlines()[0].lstrip("# ")
-    )
+def feedback_path(course: Course, student: str, lesson: str) -> Path:
+    return course.folder("feedback", student, lesson) / f"{lesson}.html"
+
+
+def write_feedback(course: Course, result: Result) -> None:
+    """In the hand-in's language, or in both if that is unknown."""
+    if result.score is None and "repair" not in [step for _, step in result.steps]:
+        return
+    source, language = source_of(course, result.lesson), result.language
+    say = partial(tr, language=language) if language else _in_both
+    when = result.work and result.work.time and shown(result.work.time, course.zone(result.lesson))
     page = TEMPLATES.get_template("feedback.html").render(
-        tr=partial(tr, language=language), language=language, title=title, result=result
+        tr=say,
+        language=language,
+        title=say(source.title("en"), source.title("zh")),
+        questions=source.questions(language or "en"),
+        result=result,
+        when=when,
     )
-    # The exchange finds a student's page by their secret and the name of a file that they sent.
-    by_exchange = (submitted / SECRET).is_file()
-    path = (
-        folder / f"{Path(result.file).stem if by_exchange and result.file else result.lesson}.html"
-    )
-    write_text(path, page)
-    for other in set(folder.glob("*.html")) - {path}:
-        other.unlink()
-    for name in (SECRET, TIMESTAMP):
-        if (submitted / name).is_file():
-            shutil.copyfile(submitted / name, folder / name)
+    path = feedback_path(course, result.student.id, result.lesson)
+    if not path.exists() or path.read_text(encoding="utf-8") != page:
+        write_text(path, page)
+        for other in set(path.parent.glob("*.html")) - {path}:
+            other.unlink()
+        if result.work and result.work.time:  # exchange plugins read it
+            write_text(path.with_name(TIMESTAMP), f"{result.work.time} UTC")
+
+
+def _in_both(en: str, zh: str) -> str:
+    return f"{en} / {zh}"
+
+
+def _in_short(result: Result) -> str:
+    number = result.lesson.split("_")[0]
+    if result.score is None:
+        return tr(f"{number}: missing", f"{number}：未提交")
+    return tr(f"{number}: ", f"{number}：") + f"{result.score:g} / {result.max_score:g}"

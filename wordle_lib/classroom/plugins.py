@@ -1,106 +1,144 @@
-"""Our steps as nbgrader preprocessors, so that its own commands and buttons are safe as well."""
+"""nbgrader's commands and Formgrader's buttons, made to do what the `class` commands do.
 
-from collections.abc import Sequence
+Stock nbgrader deletes the earlier hand-in when it collects, wants one file name, and shows hidden
+tests in its feedback. It offers no plugin for most of these steps, so `configure` wraps the `start`
+of each. An assignment that is not one of our lessons still gets the stock step.
+"""
+
+from collections.abc import Callable
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbformat import NotebookNode
-from nbgrader import preprocessors
-from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
-from nbgrader.utils import is_grade
-from traitlets import Bool, Float, Int
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
+from nbgrader.exchange import ExchangeError
+from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
+from nbgrader.utils import temp_attrs
 from traitlets.config import Config
 
-from wordle_lib.classroom.course import Course
-from wordle_lib.classroom.due import with_due_date
-from wordle_lib.classroom.submission import Submission
-from wordle_lib.content import CONTENT
-from wordle_lib.files import write_text
-from wordle_lib.grading.judges import Judges
-from wordle_lib.grading.limits import Limits
-from wordle_lib.grading.sandbox import require_sandbox
-from wordle_lib.lessons.cells import visible_and_hidden
-from wordle_lib.lessons.student import ClearAnswers, student_copy
+from wordle_lib.classroom.collect import Collector
+from wordle_lib.classroom.course import STATE, Course
+from wordle_lib.classroom.exchange import collect_exchange, deliver
+from wordle_lib.classroom.grade import cores, grade
+from wordle_lib.classroom.gradebook import store_penalties
+from wordle_lib.classroom.opening import open_class
+from wordle_lib.classroom.pages import feedback_path, write_feedback
+from wordle_lib.classroom.record import Record, records
+from wordle_lib.classroom.release import release
+from wordle_lib.classroom.results import Results
+from wordle_lib.classroom.students import Students
+from wordle_lib.errors import InputError
+from wordle_lib.language import tr
 
-Result = tuple[NotebookNode, Any]
-SAVING = [preprocessors.SaveAutoGrades, preprocessors.AssignLatePenalties]
+Step = Callable[[Any, Course, str], None]  # takes nbgrader's object for the step, and a lesson
 
 
 def configure(c: Config) -> None:
     """Called by every class's nbgrader_config.py."""
-    stock = GenerateAssignment.preprocessors.default()
-    swapped = [ClearAnswers if step is preprocessors.ClearSolutions else step for step in stock]
-    c.GenerateAssignment.preprocessors = [*swapped, ReleaseBoth]
-    c.Autograde.sanitize_preprocessors = [Restore]
-    c.Autograde.autograde_preprocessors = [SandboxExecute, *SAVING]
-    c.GenerateFeedback.preprocessors = [HideTests, *GenerateFeedback.preprocessors.default()]
+    steps: dict[Any, Step] = {
+        GenerateAssignment: _generate,
+        ExchangeCollect: _collect,
+        Autograde: _autograde,
+        GenerateFeedback: _write_feedback,
+        ExchangeReleaseFeedback: _release_feedback,
+    }
+    for stock, ours in steps.items():
+        if not hasattr(stock, "stock_start"):
+            stock.stock_start, stock.start = stock.start, _start(ours)
 
 
-class _Step(preprocessors.NbGraderPreprocessor):
-    """An assignment of the instructor's own gets the `stock` steps that this one stands in for."""
+def _start(ours: Step) -> Callable[[Any], None]:
+    def start(app: Any) -> None:
+        root, pattern = Path(app.coursedir.root), app.coursedir.assignment_id or "*"
+        if not (root / STATE).exists():
+            return app.stock_start()
+        try:
+            course = Course(root)
+            lessons = [lesson for lesson in course.lessons if fnmatchcase(lesson, pattern)]
+            sources = (root / course.dirs.source_directory).glob(f"{pattern}/*.ipynb")
+            others = sorted({path.parent.name for path in sources} - set(lessons))
+            if not lessons and not others and ours is _generate:
+                raise InputError(_not_released(root, pattern))
+            if not lessons:
+                return app.stock_start()
+            with open_class(root) as course:
+                course.config.SandboxExecute.merge(app.config.SandboxExecute)
+                for lesson in lessons:
+                    ours(app, course, lesson)
+        except InputError as error:
+            app.log.error(error)
+            is_exchange = ours in (_collect, _release_feedback)
+            raise (ExchangeError if is_exchange else NbGraderException)(str(error)) from None
+        for other in others:
+            with temp_attrs(app.coursedir, assignment_id=other):
+                app.stock_start()
 
-    stock: Sequence[type] = ()
-
-    def preprocess(self, nb: NotebookNode, resources: Any) -> Result:
-        course, which = Course(Path(self.config.CourseDirectory.root)), resources["nbgrader"]
-        if course.source(which["assignment"], "zh").exists():
-            return self.apply(nb, course, which["assignment"], which["student"]), resources
-        for step in self.stock:
-            nb, resources = step(parent=self)(nb, resources)
-        return nb, resources
-
-    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
-        raise NotImplementedError
-
-
-class ReleaseBoth(_Step):
-    """Put the Chinese notebook beside the English one, and the due date on both."""
-
-    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
-        chinese = with_due_date(student_copy(course.release(lesson).solved["zh"]), course)
-        write_text(
-            course.folder("release", ".", lesson) / f"{lesson}_zh.ipynb", nbformat.writes(chinese)
-        )
-        return with_due_date(nb, course)
-
-
-class Restore(_Step):
-    """Replace the file that nbgrader found with the student's best copy, rebuilt on the release."""
-
-    stock = Autograde.sanitize_preprocessors.default()
-
-    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
-        return Submission(course, student, lesson).prepare()[0]
+    return start
 
 
-class SandboxExecute(_Step):
-    stock = [step for step in Autograde.autograde_preprocessors.default() if step not in SAVING]
-
-    timeout = Float(Limits.timeout, help="Seconds of CPU time for one cell.").tag(config=True)
-    memory_mb = Int(Limits.memory_mb, help="Memory of a process, on Linux.").tag(config=True)
-    sandbox = Bool(True, help="Run students' code in bubblewrap.").tag(config=True)
-
-    def limits(self) -> Limits:
-        folders = self.config.CourseDirectory.root, self.config.Exchange.root
-        private = (*map(Path, folders), CONTENT / "solutions", CONTENT / "answer")
-        if self.sandbox:
-            require_sandbox(private)
-        return Limits(self.timeout, self.memory_mb, self.sandbox, private)
-
-    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
-        with Judges(self.limits()) as judges:
-            Submission(course, student, lesson).mark(nb, judges)
-        return nb
+def _not_released(root: Path, name: str) -> str:
+    command = f"wordle-course class release {root} LESSON"
+    return tr(
+        f"source/{name} holds no notebook. To give out a lesson of the course, run `{command}`.",
+        f"source/{name} 里没有笔记本。要发布本课程的某一课，请运行 {command}。",
+    )
 
 
-class HideTests(_Step):
-    """For nbgrader's own feedback: no hidden test, and no output that one could have caused."""
+def _generate(app: Any, course: Course, lesson: str) -> None:
+    app.log.info("Wrote %s", release(course, lesson, to_exchange=False))
 
-    def apply(self, nb: NotebookNode, course: Course, lesson: str, student: str) -> NotebookNode:
-        for cell in nb.cells:
-            if cell.cell_type == "code":
-                reason = cell.metadata.get("reason")
-                cell.outputs = [nbformat.v4.new_output("stream", text=reason)] if reason else []
-                cell.source = visible_and_hidden(cell)[0] if is_grade(cell) else cell.source
-        return nb
+
+def _collect(app: Any, course: Course, lesson: str) -> None:
+    user = app.coursedir.student_id
+    with course.gradebook() as gradebook:
+        collector = Collector(course, Students(course, gradebook))
+        collect_exchange(collector, lesson, None if user in ("", "*") else user)
+    app.log.info(collector.summary())
+    for remark in collector.remarks:
+        app.log.warning(remark)
+
+
+def _autograde(app: Any, course: Course, lesson: str) -> None:
+    wanted = _records(app, course, lesson)
+    app.log.info("Graded: %d", grade(course, cores(), wanted, again=app.force))
+    with course.gradebook() as gradebook:
+        results = Results(course, gradebook)
+        found = [results.of(record) for record in wanted]
+        store_penalties(gradebook, {(r.student.id, r.lesson): r.penalty for r in found})
+    for result in found:
+        for note in result.notes:
+            app.log.warning("%s: %s", result.student.id, tr(*note))
+
+
+def _write_feedback(app: Any, course: Course, lesson: str) -> None:
+    with course.gradebook() as gradebook:
+        results = Results(course, gradebook)
+    for record in _records(app, course, lesson):
+        result = results.of(record)
+        write_feedback(course, result)
+        if any(step == "grade" for _, step in result.steps):
+            app.log.warning("%s: %s", record.student, tr("not graded yet", "还没有批改"))
+    app.log.info(tr("The pages are in feedback/.", "反馈页在 feedback/ 里。"))
+
+
+def _release_feedback(app: Any, course: Course, lesson: str) -> None:
+    """The pages are written afresh, so that they hold the latest manual marks."""
+    _write_feedback(app, course, lesson)
+    for record in _records(app, course, lesson):
+        if deliver(record):
+            app.log.info(tr("Delivered to %s", "已发给 %s"), record.student)
+        elif feedback_path(course, record.student, lesson).exists():
+            app.log.warning(
+                tr(
+                    "Not delivered to %s, who did not submit through the exchange: send them %s",
+                    "没有发给 %s，因为这名学生不是通过交换目录提交的，请自行发送 %s",
+                ),
+                record.student,
+                feedback_path(course, record.student, lesson),
+            )
+
+
+def _records(app: Any, course: Course, lesson: str) -> list[Record]:
+    pattern, left_out = app.coursedir.student_id or "*", app.coursedir.student_id_exclude.split(",")
+    found = [record for record in records(course, lesson) if fnmatchcase(record.student, pattern)]
+    return [record for record in found if record.student not in left_out]

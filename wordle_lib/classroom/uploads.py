@@ -1,11 +1,14 @@
-"""The files in a folder or a zip of hand-ins. Nothing is unpacked, and no link is followed."""
+"""The files in a folder or a zip of hand-ins, and in zips inside it. No link is followed."""
 
+import lzma
+import re
 import stat
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from io import BytesIO
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from zipfile import BadZipFile, ZipFile
 
@@ -15,6 +18,7 @@ from wordle_lib.grading.handin import MAX_BYTES, CannotGrade
 from wordle_lib.language import tr
 
 MAX_FILES, MAX_TOTAL_BYTES = 20_000, 2_000_000_000
+MAX_NESTING = 2
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,15 @@ class Upload:
     size: int
     ordinary: bool  # a plain file: no link, pipe or device
     load: Callable[[], bytes]
+    archives: tuple[PurePosixPath, ...] = ()  # the zips that it was packed in, outermost first
+
+    @property
+    def whole_path(self) -> PurePosixPath:
+        return PurePosixPath(*self.archives, self.path)
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.path.suffix.lower() == ".ipynb"
 
     @property
     def escapes(self) -> bool:
@@ -39,26 +52,85 @@ class Upload:
             raise CannotGrade("refused: it is larger than 100 MB", "已拒绝：超过了 100 MB")
         try:
             return self.load()
-        except (BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
+        except (BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError) as error:
             raise CannotGrade(f"refused: {error}", f"已拒绝：{error}") from None
 
 
 @contextmanager
-def open_uploads(source: Path, encoding: str | None = None) -> Iterator[list[Upload]]:
+def open_uploads(
+    source: Path, encoding: str | None = None, unpack: bool = True
+) -> Iterator[list[Upload]]:
+    def listed(uploads: Iterator[Upload]) -> list[Upload]:
+        return _within_limits(source, _unpacked(uploads, encoding) if unpack else uploads)
+
     if source.is_dir():
-        yield _within_limits(source, _in_folder(source))
+        yield listed(_in_folder(source))
+        return
+    if source.suffix.lower() == ".ipynb":
+        yield [Upload(PurePosixPath(source.name), source.stat().st_size, True, source.read_bytes)]
         return
     try:
         archive = ZipFile(source, metadata_encoding=encoding)
     except (BadZipFile, UnicodeError, LookupError) as error:
         raise InputError(
             tr(
-                f"{source} is not a folder or a zip: {error}.",
-                f"{source} 不是文件夹或 zip：{error}。",
+                f"{source} is not a folder, a zip or a notebook: {error}.",
+                f"{source} 不是文件夹、zip 或笔记本：{error}。",
             )
         ) from None
     with archive:
-        yield _within_limits(source, _in_zip(archive))
+        yield listed(_in_zip(archive, partial(_member, archive)))
+
+
+def read_files(uploads: list[Upload]) -> tuple[dict[str, bytes], list[str]]:
+    """The files by harmless names. And if a notebook, or every file, is refused: why."""
+    files: dict[str, bytes] = {}
+    problem: list[str] = []
+    for upload in uploads:
+        name = safe_name(upload.path.name)
+        while name.casefold() in map(str.casefold, files):
+            name = f"_{name}"
+        try:
+            files[name] = upload.read()
+        except CannotGrade as error:
+            if upload.is_notebook or len(uploads) == 1:
+                problem = [f"{name}: {error.note.en}", f"{name}：{error.note.zh}"]
+    return files, problem
+
+
+def safe_name(name: str) -> str:
+    tame = re.sub(r'[\x00-\x1f/\\:*?"<>|\ud800-\udfff]', "_", name)
+    return tame.encode()[-200:].decode(errors="ignore").lstrip(".") or "_"
+
+
+def _unpacked(uploads: Iterator[Upload], encoding: str | None) -> Iterator[Upload]:
+    """A zip that holds a notebook is replaced by its files. Any other is a file like the rest."""
+    for upload in uploads:
+        inside: list[Upload] = []
+        if upload.path.suffix.lower() == ".zip" and len(upload.archives) < MAX_NESTING:
+            with suppress(CannotGrade, BadZipFile, UnicodeError, NotImplementedError):
+                archive = ZipFile(BytesIO(upload.read()), metadata_encoding=encoding)
+                inside = list(_in_zip(archive, partial(_nested_member, upload, encoding)))
+        if any(one.is_notebook or one.path.suffix.lower() == ".zip" for one in inside):
+            outer = (*upload.archives, upload.path)
+            yield replace(upload, path=PurePosixPath(".counted"))  # towards the limits only
+            yield from _unpacked((replace(one, archives=outer) for one in inside), encoding)
+        else:
+            yield upload
+
+
+def _member(archive: ZipFile, name: str) -> bytes:
+    with archive.open(name) as member:
+        return member.read(MAX_BYTES)  # in steps: the stated size may be a lie
+
+
+def _nested_member(outer: Upload, encoding: str | None, name: str) -> bytes:
+    return _member(_opened(outer, encoding), name)
+
+
+@lru_cache(maxsize=2)
+def _opened(archive: Upload, encoding: str | None) -> ZipFile:
+    return ZipFile(BytesIO(archive.read()), metadata_encoding=encoding)
 
 
 def _in_folder(folder: Path) -> Iterator[Upload]:
@@ -69,11 +141,7 @@ def _in_folder(folder: Path) -> Iterator[Upload]:
             yield Upload(relative, status.st_size, stat.S_ISREG(status.st_mode), path.read_bytes)
 
 
-def _in_zip(archive: ZipFile) -> Iterator[Upload]:
-    def load(name: str) -> bytes:
-        with archive.open(name) as member:
-            return member.read(MAX_BYTES)  # in steps: the stated size may be a lie
-
+def _in_zip(archive: ZipFile, load: Callable[[str], bytes]) -> Iterator[Upload]:
     for entry in archive.infolist():
         name = entry.filename.replace("\\", "/")
         if not name.endswith("/"):
@@ -86,8 +154,9 @@ def _in_zip(archive: ZipFile) -> Iterator[Upload]:
 def _within_limits(source: Path, uploads: Iterator[Upload]) -> list[Upload]:
     kept, total = [], 0
     for count, upload in enumerate(uploads):
-        if upload.escapes or not is_clutter(upload.path.parts):
+        if upload.escapes or not is_clutter(upload.whole_path.parts):
             kept.append(upload)
+        if upload.escapes or not is_clutter(upload.path.parent.parts):
             total += upload.size if upload.size <= MAX_BYTES else 0  # a larger one is never read
         if count >= MAX_FILES or total > MAX_TOTAL_BYTES:
             raise InputError(
@@ -96,4 +165,4 @@ def _within_limits(source: Path, uploads: Iterator[Upload]) -> list[Upload]:
                     f"{source} 超过了 {MAX_FILES} 个文件或 2 GB，请分批收取。",
                 )
             )
-    return sorted(kept, key=lambda upload: upload.path)
+    return sorted(kept, key=lambda upload: upload.whole_path)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,10 @@ from wordle_lib.language import LANGUAGES, tr
 
 if TYPE_CHECKING:
     from wordle_lib.classroom.course import Course
+    from wordle_lib.classroom.roster import Student
+
+FORMATS = ["term", "canvas", "moodle", "blackboard", "brightspace"]
+SAMPLE = 3  # students shown from each end of a roster
 
 
 def add_commands(commands: Any) -> None:
@@ -30,102 +33,162 @@ def add_commands(commands: Any) -> None:
     parser = step("init", _init, "make a class folder, or add students to one")
     parser.add_argument("--roster", type=Path, metavar="FILE", help=".csv or .xlsx")
     parser.add_argument("--encoding", default="utf-8-sig", help="of a CSV roster, such as gb18030")
+    parser.add_argument(
+        "--id-column", default="", metavar="HEADER", help="which column has the ids"
+    )
+    parser.add_argument(
+        "--name-column",
+        action="append",
+        default=[],
+        metavar="HEADER",
+        help="which has the names; twice for given name, then family name",
+    )
     parser.add_argument("--exchange", type=Path, metavar="FOLDER", help="default: DIR/exchange")
 
     parser = step("release", _in_class(_release), "give a lesson out, in both languages")
     parser.add_argument("lesson", metavar="LESSON", help="such as 03 or 03_data")
     parser.add_argument("--seed", help="any text: draws new numbers and shuffles the options")
     parser.add_argument("--due", metavar="WHEN", help="such as 2027-03-01T18:00+08:00")
+    parser.add_argument("--update", action="store_true", help="take the lesson as it is now")
 
     parser = step("collect", _in_class(_collect), "take in a folder, a zip, or nbgrader's exchange")
     parser.add_argument("source", type=Path, nargs="?", metavar="FOLDER_OR_ZIP")
     parser.add_argument("--at", metavar="WHEN", help="when these files were handed in")
+    parser.add_argument("--student", metavar="ID", help="whose they are, if their names do not say")
     parser.add_argument("--encoding", help="of the names in an old zip, such as gb18030")
 
     parser = step("grade", _in_class(_grade), "grade what is new; write feedback and a report")
     parser.add_argument("--jobs", type=int, help="hand-ins at a time (default: one per core)")
-    parser.add_argument(
-        "--timeout", type=float, metavar="SECONDS", help="of CPU time for a cell (60)"
-    )
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="CPU time for a cell (60)")
     parser.add_argument("--no-sandbox", action="store_true", help="give students' code your rights")
 
-    parser = step("export", _in_class(_export), "write a row per student and lesson")
+    parser = step("choose", _in_class(_choose), "list a student's hand-ins, or say which counts")
+    parser.add_argument("lesson", metavar="LESSON")
+    parser.add_argument("student", metavar="STUDENT")
+    parser.add_argument("number", nargs="?", metavar="NUMBER", help="from the list, or `latest`")
+
+    parser = step("export", _in_class(_export), "write the marks to a spreadsheet")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv or .xlsx")
+    parser.add_argument(
+        "--format", type=str.lower, choices=FORMATS, help="default: a row per student and lesson"
+    )
 
 
-def _in_class(step: Callable[[Course, Namespace], None]) -> Callable[[Namespace], int]:
+def _in_class(step: Callable[[Course, Namespace], list[str]]) -> Callable[[Namespace], int]:
     def run(args: Namespace) -> int:
-        from wordle_lib.classroom.course import Course
+        from wordle_lib.classroom.opening import open_class
 
-        course = Course(args.dir)
-        if step is not _release and not course.lessons:
-            raise InputError(tr("No lesson has been released yet.", "还没有发布任何课程。"))
-        with course.locked():
-            step(course, args)
-        return 0
+        with open_class(args.dir, only_reading=step is _export) as course:
+            if step is not _release and not course.lessons:
+                raise InputError(tr("No lesson has been released yet.", "还没有发布任何课程。"))
+            return _say(step(course, args))
 
     return run
 
 
-def _init(args: Namespace) -> int:
-    from wordle_lib.classroom.course import Course
-    from wordle_lib.classroom.roster import read_roster
-
-    roster = read_roster(args.roster, args.encoding) if args.roster else {}
-    course = Course.create(args.dir, args.exchange)
-    with course.locked(), course.gradebook() as gradebook:
-        for student, name in roster.items():
-            gradebook.update_or_create_student(student, **({"last_name": name} if name else {}))
-        course.state["roster"] |= bool(roster)
-        course.save()
-        count = len(gradebook.students)
-    print(tr(f"The class {args.dir} has {count} students.", f"班级 {args.dir} 有 {count} 名学生。"))
+def _say(lines: Iterable[str]) -> int:
+    """Only once the work is done. Names come from students' files, and may hold anything."""
+    for line in lines:
+        print("".join(letter if letter.isprintable() else "?" for letter in line))
     return 0
 
 
-def _release(course: Course, args: Namespace) -> None:
-    from wordle_lib.classroom.due import in_utc, read_time
+def _init(args: Namespace) -> int:
+    from wordle_lib.classroom.course import Course
+    from wordle_lib.classroom.opening import open_class
+    from wordle_lib.classroom.roster import read_roster
+    from wordle_lib.classroom.students import Students
+    from wordle_lib.classroom.term import EXAMPLE, TERM
+    from wordle_lib.files import write_text
+
+    if len(args.name_column) > 2:
+        raise InputError(tr("Give --name-column at most twice.", "--name-column 最多写两次。"))
+    roster = args.roster and read_roster(
+        args.roster, args.encoding, args.id_column, args.name_column
+    )
+    Course.create(args.dir, args.exchange)
+    lines = []
+    with open_class(args.dir) as course, course.gradebook() as gradebook:
+        students = Students(course, gradebook)
+        if roster:
+            changes = students.enrol(roster)
+            course.state["roster"] = True
+            course.save()
+            lines = [*roster.remarks, *_as_read(roster.students), *changes]
+        if not (course.root / TERM).exists():
+            write_text(course.root / TERM, tr(*EXAMPLE))
+    if set("[]?*") & set(str(course.root)):
+        lines.append(
+            tr(
+                "The `class` commands work here, but Formgrader cannot read a path with [ ] ? *.",
+                "class 命令可以正常使用，但 Formgrader 读不了含有 [ ] ? * 的路径。",
+            )
+        )
+    count = len(students.by_id)
+    return _say(
+        [
+            *lines,
+            tr(
+                f"The class {args.dir} has {count} students.",
+                f"班级 {args.dir} 有 {count} 名学生。",
+            ),
+        ]
+    )
+
+
+def _as_read(students: list[Student]) -> list[str]:
+    lines = [f"  {student.id}  {student.name}" for student in students]
+    if len(lines) > 4 * SAMPLE:
+        lines = [*lines[:SAMPLE], "  …", *lines[-SAMPLE:]]
+    nameless = [student.id for student in students if not student.name]
+    if 0 < len(nameless) < len(students):
+        lines.append(tr("No name was given for: ", "没有姓名的学生：") + ", ".join(nameless))
+    return [tr(f"Read {len(students)} students:", f"读到 {len(students)} 名学生："), *lines]
+
+
+def _release(course: Course, args: Namespace) -> list[str]:
     from wordle_lib.classroom.release import release
+    from wordle_lib.classroom.times import in_utc, read_time
 
     due = read_time(args.due) if args.due else None
-    folder = release(course, args.lesson, args.seed, due)
-    print(
+    folder = release(course, args.lesson, args.seed, due, args.update)
+    lines = [
         tr(f"Give your students the notebooks in {folder}", f"请把这里的笔记本发给学生：{folder}")
-    )
+    ]
     if due:
-        print(tr(f"Due: {in_utc(due)} UTC", f"截止时间：{in_utc(due)} UTC"))
+        lines.append(tr(f"Due: {in_utc(due)} UTC", f"截止时间：{in_utc(due)} UTC"))
     if course.state["seeds"][folder.name] is None:
-        print(
+        lines.append(
             tr(
                 "With no --seed, the public keys fit this release.",
                 "未指定 --seed，公开的答案适用于这份题。",
             )
         )
+    return lines
 
 
-def _collect(course: Course, args: Namespace) -> None:
+def _collect(course: Course, args: Namespace) -> list[str]:
     from wordle_lib.classroom.collect import Collector
-    from wordle_lib.classroom.due import parse_time
+    from wordle_lib.classroom.exchange import collect_exchange
+    from wordle_lib.classroom.students import Students
+    from wordle_lib.classroom.times import read_time
 
-    collector = Collector(course)
-    if args.source:
-        collector.from_files(args.source, parse_time(args.at) if args.at else None, args.encoding)
-    else:
-        collector.from_exchange()
-    new, old, other = collector.filed, collector.unchanged, len(collector.remarks)
-    print(
-        tr(
-            f"New: {new}. Already collected: {old}. To look at: {other}.",
-            f"新收 {new} 份，已收过 {old} 份，待查看 {other} 项。",
-        )
-    )
-    for remark in collector.remarks:
-        print("  " + "".join(c if c.isprintable() else "?" for c in remark))
+    when = read_time(args.at) if args.at else None
+    with course.gradebook() as gradebook:
+        collector = Collector(course, Students(course, gradebook))
+        if args.source:
+            collector.from_files(args.source, when, args.encoding, args.student)
+        else:
+            collect_exchange(collector, user=args.student)
+    return [collector.summary(), *(f"  {remark}" for remark in collector.remarks)]
 
 
-def _grade(course: Course, args: Namespace) -> None:
-    from wordle_lib.classroom.grade import grade
-    from wordle_lib.classroom.pages import write_pages
+def _grade(course: Course, args: Namespace) -> list[str]:
+    from wordle_lib.classroom.attention import closing_lines
+    from wordle_lib.classroom.grade import cores, grade
+    from wordle_lib.classroom.gradebook import store_penalties
+    from wordle_lib.classroom.pages import REPORT, write_pages
+    from wordle_lib.classroom.results import Results
 
     if any(value is not None and not value > 0 for value in (args.jobs, args.timeout)):
         raise InputError(
@@ -135,23 +198,34 @@ def _grade(course: Course, args: Namespace) -> None:
         course.config.SandboxExecute.sandbox = False
     if args.timeout:
         course.config.SandboxExecute.timeout = args.timeout
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    count = grade(course, args.jobs or cores or 1)
-    print(tr(f"Newly graded: {count}", f"本次批改 {count} 份"))
-    for lesson, tally in write_pages(course).items():
+    count = grade(course, args.jobs or cores())
+    with course.gradebook() as gradebook:
+        report = write_pages(Results(course, gradebook))
+        store_penalties(gradebook, report.penalties)
+    lines = [tr(f"Newly graded: {count}", f"本次批改 {count} 份")]
+    for lesson, tally in report.tallies.items():
         done, stuck, missing = (tally.statuses[s] for s in ("graded", "needs_attention", "missing"))
-        print(
+        lines.append(
             tr(
                 f"{lesson}: {done} graded, {stuck} need attention, {missing} missing",
                 f"{lesson}：已批改 {done}，需要处理 {stuck}，未提交 {missing}",
             )
         )
-    print(tr("Report: ", "报告：") + str(course.root / "report.html"))
+    lines.append(tr("Report: ", "报告：") + str(course.root / REPORT))
+    return lines + closing_lines(report.matters)
 
 
-def _export(course: Course, args: Namespace) -> None:
+def _choose(course: Course, args: Namespace) -> list[str]:
+    from wordle_lib.classroom.choosing import choose_hand_in
+
+    return choose_hand_in(course, args.lesson, args.student, args.number)
+
+
+def _export(course: Course, args: Namespace) -> list[str]:
+    from wordle_lib.classroom.attention import closing_lines
     from wordle_lib.classroom.export import export
-    from wordle_lib.classroom.results import results
+    from wordle_lib.classroom.results import Results
 
-    rows = export(results(course), args.out)
-    print(tr(f"{args.out}: {rows} rows", f"{args.out}：{rows} 行"))
+    with course.gradebook() as gradebook:
+        lines, matters = export(Results(course, gradebook), args.out, args.format)
+    return lines + closing_lines(matters)

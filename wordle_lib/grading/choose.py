@@ -41,6 +41,7 @@ def choose(paths: list[Path], release: Release) -> Restored:
     # Among equals, the name that looks later: "work (1)" is a second download of "work".
     readable.sort(key=lambda copy: (copy.answered, len(str(copy.handin.path)), copy.handin.path))
     best = readable[-1]
+    best.either_language = not best.answered and len({c.language for c in readable}) > 1
     # A release holds both languages, so a blank copy in the other one is no news.
     if rivals := [
         c for c in readable if c is not best and (c.answered or c.language == best.language)

@@ -36,6 +36,7 @@ class Restored:
     blank: list[str]  # the tasks that were not attempted
     answered: int
     notes: list[Note]
+    either_language: bool = False  # it is blank, and so is a copy in the other language
 
     def notebook(self, release: Release) -> NotebookNode:
         solved = release.solved[self.language]

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from wordle_lib.content import PACKAGE
 from wordle_lib.errors import InputError
-from wordle_lib.language import tr
+from wordle_lib.grading.sandbox_advice import why_no_sandbox
 
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/sys/devices/system/cpu"]
 # What the standard library reads in /etc. None of it tells of the machine's users.
@@ -66,7 +66,7 @@ def _made_up_files() -> dict[str, str]:
 
 
 def require_sandbox(private: Sequence[Path]) -> None:
-    cause = "bubblewrap is not installed"
+    said = ""
     if shutil.which("bwrap"):
         with TemporaryDirectory() as scratch:
             python = [sys.executable, "-c", "import wordle_lib"]
@@ -74,12 +74,5 @@ def require_sandbox(private: Sequence[Path]) -> None:
             trial = subprocess.run(command, capture_output=True, text=True, check=False)
         if trial.returncode == 0:
             return
-        cause = " ".join(trial.stderr.split())[-200:]
-    raise InputError(
-        tr(
-            f"No sandbox can run here ({cause}). Use Linux with bubblewrap 0.7 or newer, or pass "
-            "--no-sandbox to run students' code with your own rights.",
-            f"这里无法运行沙箱（{cause}）。请使用装有 bubblewrap 0.7 或更新版本的 Linux，"
-            "或者加上 --no-sandbox，以你本人的权限运行学生代码。",
-        )
-    )
+        said = " ".join(trial.stderr.split())[-300:] or f"bwrap: exit status {trial.returncode}"
+    raise InputError(why_no_sandbox(said))

@@ -23,6 +23,7 @@ KINDS = {
     "multiple": ("multiple choice", "多选题"),
     "number": ("compute", "计算题"),
 }
+KEYS = {"id", "kind", "answer", "numbers", "options", "why", *LANGUAGES}
 JINJA = Environment(undefined=StrictUndefined)
 
 
@@ -118,6 +119,9 @@ def _problem(question: Question) -> str | None:
     spec, key = question.spec, question.key
     if not re.fullmatch(r"q\d+", question.name) or question.kind not in KINDS:
         return f"the id must be like q1 and the kind one of {', '.join(KINDS)}"
+    if unknown := sorted(spec.keys() - KEYS):
+        advice = " (each is worth one point; a class can `drop` one in term.toml)"
+        return f"the key {unknown[0]} is unknown" + advice * ("points" in unknown)
     for part in [spec, *question.options]:
         if not all(part[language] and part["why"][language] for language in LANGUAGES):
             return "a text is empty"

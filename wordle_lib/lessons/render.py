@@ -67,6 +67,10 @@ class Lesson:
         for cell in self.cells:
             english = english if "zh" in tags(cell) else cell.source
             if "quiz" in tags(cell):
+                if "points" in cell.metadata:
+                    raise InputError(
+                        f"{self.name}: a quiz question takes no points; it is worth 1."
+                    )
                 if key := next(questions, None):
                     yield from _question_cells(key, language)
             elif "exercise" in tags(cell):

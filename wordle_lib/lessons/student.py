@@ -1,5 +1,6 @@
 """The student's copy of a solved notebook. nbgrader does the stripping."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
@@ -32,12 +33,16 @@ class ClearAnswers(preprocessors.ClearSolutions):
         return super().preprocess_cell(cell, resources, index)
 
 
-def student_copy(solved: NotebookNode) -> NotebookNode:
+def student_copy(
+    solved: NotebookNode, with_tests: Callable[[NotebookNode], object] | None = None
+) -> NotebookNode:
+    """`with_tests` is shown the notebook while its hidden tests are still in it."""
     nb = deepcopy(solved)
+    for step in (preprocessors.LockCells, ClearAnswers, preprocessors.ClearOutput):
+        nb, _ = step().preprocess(nb, {})
+    if with_tests:
+        with_tests(preprocessors.ComputeChecksums().preprocess(nb, {})[0])
     for step in (
-        preprocessors.LockCells,
-        ClearAnswers,
-        preprocessors.ClearOutput,
         preprocessors.ClearHiddenTests,
         preprocessors.ComputeChecksums,
         preprocessors.CheckCellMetadata,

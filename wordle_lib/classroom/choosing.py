@@ -1,0 +1,58 @@
+"""`class choose`: a student's hand-ins for one lesson, and the instructor's choice among them."""
+
+from wordle_lib.classroom import submitted
+from wordle_lib.classroom.course import Course
+from wordle_lib.classroom.grade import publish_counting
+from wordle_lib.classroom.pages import write_feedback
+from wordle_lib.classroom.record import Record, Work
+from wordle_lib.classroom.results import Results
+from wordle_lib.classroom.students import Students
+from wordle_lib.classroom.times import shown
+from wordle_lib.content import find_lesson
+from wordle_lib.errors import InputError
+from wordle_lib.language import tr
+
+
+def choose_hand_in(course: Course, lesson: str, student: str, number: str | None) -> list[str]:
+    """Make a hand-in count, if a `number` is given, and list them all, oldest first."""
+    with course.gradebook() as gradebook:
+        student = Students(course, gradebook).named(student)
+        record = Record(course, student, find_lesson(lesson, course.lessons))
+        submitted.adopt(record)
+        if number:
+            record.choose(None if number.lower() == "latest" else _numbered(record, number))
+            submitted.show(record)
+            publish_counting(gradebook, record)
+        results = Results(course, gradebook)
+    if number:
+        write_feedback(course, results.of(record))
+    lines = [_line(results, record, work) for work in record.works()]
+    return lines or [tr("Nothing has been handed in.", "还没有任何提交。")]
+
+
+def _numbered(record: Record, number: str) -> Work:
+    for work in record.works():
+        if not work.entry.problem and number.lstrip("0") in [str(e.number) for e in work.entries]:
+            return work
+    raise InputError(
+        tr(
+            f"There is no hand-in {number} that can be graded. Leave the number out to list them.",
+            f"没有可以批改的第 {number} 次提交。不写序号，就会列出各次提交。",
+        )
+    )
+
+
+def _line(results: Results, record: Record, work: Work) -> str:
+    earned, when = (
+        results.earned(record, work),
+        shown(work.position, record.course.zone(record.lesson)),
+    )
+    if work.entry.problem:
+        mark = tr(*work.entry.problem)
+    elif earned is None:
+        mark = tr("not graded yet", "还没有批改")
+    else:
+        mark = f"{earned:g} / {results.max_score(record.lesson):g}"
+    when = when if work.time else tr(f"collected {when}", f"收取于 {when}")
+    counts = tr("  ← counts", "  ← 以此为准") if work == record.counting() else ""
+    return f"{work.entry.number}  {when}  {mark}  {work.entry.source}{counts}"
