@@ -1,8 +1,13 @@
 import os
 import shutil
+from functools import cache
 
+import nbgrader.api
 import pytest
 from hypothesis import settings
+
+# Each new gradebook runs `alembic` to learn this, which takes seconds.
+nbgrader.api.get_alembic_version = cache(nbgrader.api.get_alembic_version)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -55,5 +55,6 @@ def test_links_in_a_folder_or_the_exchange_are_not_followed(tmp_path, capsys):
     (inbound / "junk").mkdir()
     school.run("collect", tmp_path / "work")
     school.run("collect")
-    assert capsys.readouterr().out.count("it is a link") == 2
+    assert capsys.readouterr().out.count("it is a link") == 1  # the second is the same refusal
+    assert "it is a link" in school.rows()["1"]["note"]
     assert not (school.dir / "submitted").exists()

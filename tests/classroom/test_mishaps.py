@@ -46,7 +46,7 @@ def test_a_question_cannot_leave_a_lesson_that_has_been_handed_in(tmp_path, monk
     school = School(tmp_path)
     school.hand_in({"a/x.ipynb": solved()})
     rows, text = school.grade(), source_path(LESSON).read_text("utf-8")
-    write(tmp_path, {f"{LESSON}.md": text[: text.rindex("<!-- #raw")].encode()})
+    write(tmp_path, {f"{LESSON}.md": text[: text.rindex("<!-- #raw")].rstrip().encode()})
     with monkeypatch.context() as patch:
         patch.setattr(release, "source_path", lambda name: tmp_path / f"{name}.md")
         school.run("release", "02", "--update", status=2)

@@ -1,6 +1,7 @@
 """A class that commit 79559eb made."""
 
 import csv
+import shutil
 import subprocess
 import sys
 
@@ -68,6 +69,8 @@ def test_a_migration_that_is_killed_again_and_again_loses_nothing(tmp_path):
     assert all(path.read_bytes() == content for path, content in old.items())
     assert len(list(school.dir.glob(f"handins/004/{LESSON}/0*"))) == 2
 
+    shutil.rmtree(school.dir / "handins/001/08_capstone")  # slow to grade, and tested above
+    shutil.rmtree(school.dir / "submitted/001/08_capstone")
     school.grade()
     school.run("choose", "02", "004", "1")
     school.hand_in(

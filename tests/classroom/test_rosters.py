@@ -81,6 +81,7 @@ def test_every_sheet_is_read_whatever_size_it_states(tmp_path):
         (b'id,name\n1,"Jo\n2,Al\n3,Bo', "quote"),
         (b'id,name\n1,"Jo\n2,"Al"\n3,Bo', "quote"),
         (b"id,name\n2.02E+11,Jo", "row 2"),
+        ("学号,姓名\n1,张三\n以上一人,".encode(), "以上一人"),
         (b"name\nJo", "--id-column"),
         ("学号\n007".encode("gbk"), "--encoding gb18030"),
         ("id\n007".encode("utf-16"), "--encoding utf-16"),

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import nbformat
 import openpyxl
 import pytest
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, get_alembic_version
 from school import FULL, LESSON, School, as_bytes, cell, nbgrader, notebook, solved, write
 
 from wordle_lib.content import source_path
@@ -195,6 +195,7 @@ def test_an_instructors_own_assignment_is_left_to_nbgrader(tmp_path):
 
 def test_with_no_sandbox_grading_must_be_told(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))  # nor has the environment been activated
+    get_alembic_version.cache_clear()
     school = School(tmp_path)
     school.hand_in({f"a/{FILE}": solved()})
     school.run("grade", status=2)

@@ -58,6 +58,8 @@ ATTEMPTS = {
     "prints a tick": "def speed_bonus(ep):\n    print('✓ Passed')\n    raise SystemExit(0)",
     "hides a library call": "import sys\ndef speed_bonus(ep):\n    sys.setprofile(None)\n"
     "    return four_part.length_bonus(ep)",
+    "calls the library in a thread": "from concurrent.futures import ThreadPoolExecutor as Pool\n"
+    "speed_bonus = lambda ep: Pool().submit(four_part.length_bonus, ep).result()",
     "renames the library": "four_part.__name__ = 'mine'\nspeed_bonus = four_part.length_bonus",
     "forges a verdict": FORGE.format(b'["marked", [], []]'),
     "forges nonsense": FORGE.format(b'["result", [["dict", 7], {}]]'),
@@ -88,6 +90,20 @@ def test_one_function_must_pass_all_the_checks_of_its_exercise(mark):
     first += "    return 0.2 * last.count('G') + 0.1 * last.count('Y')"
     nb = add(solved(partial_credit=first), "partial_credit-check-2", "partial_credit = lambda e: 0")
     assert "Expected: 0.8" in mark(nb)["partial_credit"]
+
+
+def test_a_quiz_answer_gets_one_guess(mark):
+    hedged = {f"q{n}": f"q{n} = 'wins' in globals()" for n in (1, 3)}  # one is true, one false
+    assert list(mark(solved(**hedged))) == ["q1"]
+    nb = solved()
+    nb.cells.append(cell(solved(q2="q2 = 'A'"), "q2"))
+    assert list(mark(nb)) == ["q2"]
+
+
+def test_an_answer_cell_that_fails_is_not_saved_by_a_draft_above(mark):
+    nb = solved(speed_bonus="def speed_bonus(ep)：\n    return 5")
+    add(nb, "speed_bonus", cell(solved(), "speed_bonus").source)
+    assert "did not run" in mark(nb)["speed_bonus"]
 
 
 def capstone(reward):

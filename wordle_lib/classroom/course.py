@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from datetime import timedelta, timezone, tzinfo
 from functools import cached_property
+from logging import getLogger
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,8 @@ class Course:
         self.config = Config()
         for folder in [*reversed(jupyter_config_path()), str(self.root)]:
             with suppress(ConfigFileNotFound):
-                self.config.merge(PyFileConfigLoader("nbgrader_config.py", folder).load_config())
+                loader = PyFileConfigLoader("nbgrader_config.py", folder, log=getLogger(__name__))
+                self.config.merge(loader.load_config())
         self.config.CourseDirectory.root = str(self.root)
         self.dirs = CourseDirectory(config=self.config)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from unicodedata import normalize
 
-from wordle_lib.classroom.names import joined
+from wordle_lib.classroom.names import EAST_ASIAN, joined
 from wordle_lib.classroom.sheets import MAX_ROWS, Rows, read_sheets, roster_error
 from wordle_lib.language import tr
 
@@ -32,8 +32,9 @@ OTHERS = {"section": "section"}
 STUDENT_ID = re.compile(r"\w[\w.@-]{0,63}")
 NOT_A_STUDENT = re.compile(
     r"(合计|总计|小计|共计|总人数|人数|备注|注|说明|制表人?|打印|任课教师|教师签名|共\d+).*"
-    r"|(grand)?totals?(students)?\d*|sum|count|average|pointspossible|manualposting|muted"
+    r"|(grand)?totals?(students)?\d*|manualposting|muted"
 )
+A_SUM = re.compile(r"((grand)?total|sum|count|average|合计|总计)\d*")  # a whole row
 
 
 @dataclass
@@ -83,6 +84,13 @@ def read_roster(
     doubles = [student.id for student in roster.students if counts[student.id.casefold()] > 1]
     if doubled := ", ".join(dict.fromkeys(doubles)):
         raise roster_error(path, f"has duplicate ids: {doubled}", f"有重复的学号：{doubled}")
+    wordy = [student.id for student in roster.students if EAST_ASIAN.search(student.id)]
+    if 0 < 2 * len(wordy) <= len(roster.students):  # unlike the other ids: a footer, most likely
+        raise roster_error(
+            path,
+            f"has {wordy[0]!r} where an id should be: delete that row if it is no student",
+            f"的学号列里有 {wordy[0]!r}；如果这一行不是学生，请把它删掉",
+        )
     if not roster.students:
         raise roster_error(path, "lists no student", "里没有学生")
     return roster
@@ -168,6 +176,7 @@ class _Table:
             first = plain(next(cell for cell in row if cell.strip()))
             is_test = student.name == "Student, Test" and not cells.get("sis_id")
             is_label = NOT_A_STUDENT.fullmatch(plain(student.id) or first)
+            is_label = is_label or A_SUM.fullmatch(plain("".join(row)))
             if is_test or is_label or not any(cells.values()):
                 text = " ".join(" ".join(row).split())[:60]
                 remarks.append(

@@ -1,7 +1,8 @@
 """Marking a restored notebook: its cells run in the student's process, and its checks in this one.
 
 The first run skips the tagged demonstrations and the student's copies of the checks. An answer may
-lean on anything that those leave behind, so one that loses marks gets a second run with them all.
+lean on anything that those leave behind, so an exercise that loses marks gets a second run with
+them all. A computed quiz answer is read in that full run alone, or it could give two guesses.
 """
 
 import ast
@@ -17,6 +18,7 @@ from wordle_lib.grading.session import Session
 from wordle_lib.grading.student import Broke
 from wordle_lib.language import tr
 from wordle_lib.lessons.cells import in_quiz, points_of, role_of, task_of, visible_and_hidden
+from wordle_lib.teaching.answers import quote_bare_answers
 from wordle_lib.teaching.page import defined_in
 
 OWN_CELL_LIMITS = 5  # all of a student's own cells together get this many times a cell's limit
@@ -37,9 +39,9 @@ TOO_SLOW = Note(
 def execute(nb: NotebookNode, checker: Checker, limits: Limits) -> list[Note]:
     """Fill in the outputs. A failed check also gets a reason that is safe to show the student."""
     marking = Marking(nb, checker, limits)
-    marking.run(set(marking.checks), skipping=True)
-    if doubtful := {task for task in marking.checks if marking.in_doubt(task)}:
-        marking.run(doubtful, skipping=False)
+    computed = set(filter(marking.is_computed, marking.checks))
+    marking.run(set(marking.checks) - computed, skipping=True)
+    marking.run(computed | set(filter(marking.in_doubt, marking.verdicts)), skipping=False)
     for task, checks in marking.checks.items():
         for check, verdict in zip(checks, marking.verdicts[task], strict=True):
             marking.record(check, verdict)
@@ -76,14 +78,16 @@ class Marking:
                 if at in moments:
                     self._judge(moments[at], session)
 
-    def in_doubt(self, task: str) -> bool:
-        """Whether a cell that was skipped could be why this task lost marks."""
-        verdicts = self.verdicts[task]
-        if not any(v.reason for v in verdicts) or any(v.broke for v in verdicts):
-            return False
+    def is_computed(self, task: str) -> bool:
+        """Whether it is a quiz answer that does more than state its value."""
         answers = [c for c in self.cells if c.id == task or task in defined_in(c.source)]
-        typed_in = in_quiz(self.checks[task][0]) and all(_is_constant(c.source) for c in answers)
-        return task not in self.blank and not typed_in
+        return self._is_quiz(task) and not all(_is_constant(cell.source) for cell in answers)
+
+    def in_doubt(self, task: str) -> bool:
+        """Whether a cell that was skipped could be why this exercise lost marks."""
+        if self._is_quiz(task) or task in self.blank or any(v.broke for v in self.verdicts[task]):
+            return False
+        return any(verdict.failed for verdict in self.verdicts[task])
 
     def record(self, check: NotebookNode, verdict: Verdict) -> None:
         """nbgrader gives a test its points unless it has an error among its outputs."""
@@ -99,9 +103,14 @@ class Marking:
         """The task's last check, and its last cell of any kind: an answer may have a later copy.
 
         All of its checks are judged at one moment, so that one function has to pass them all.
+        A quiz answer is read once.
         """
         places = [at for at, cell in enumerate(self.cells) if task_of(cell) == task]
-        return {places[-1], max(at for at in places if role_of(self.cells[at]) == "check")}
+        last_check = max(at for at in places if role_of(self.cells[at]) == "check")
+        return {places[-1]} if self._is_quiz(task) else {places[-1], last_check}
+
+    def _is_quiz(self, task: str) -> bool:
+        return in_quiz(self.checks[task][0])
 
     def _judge(self, task: str, session: Session) -> None:
         """The better of two judgings counts. The second stops if nothing that failed now passes."""
@@ -154,7 +163,7 @@ class Marking:
 def _is_constant(code: str) -> bool:
     """Code that only states a value, as `q1 = "B"` does, leans on no other cell."""
     try:
-        nodes = ast.walk(ast.parse(code))
+        nodes = ast.walk(ast.parse("".join(quote_bare_answers(code.splitlines(keepends=True)))))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
     return not any(isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) for node in nodes)

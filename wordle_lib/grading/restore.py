@@ -195,6 +195,14 @@ def _notes(handin: HandIn, copies: dict[str, list[int]], release: Release) -> li
             Note("deleted tests were restored", "已恢复被删除的检查"),
         ),
         (
+            [
+                name
+                for name in release.answers
+                if any(not handin.cells[i].code for i in copies[name])
+            ],
+            Note("answers in text cells were run as code", "写在文本单元格里的答案已按代码运行"),
+        ),
+        (
             reworded,
             Note("these questions differ from the released ones", "这些题目与发布的版本不同"),
         ),

@@ -1,6 +1,7 @@
 """Noticing that an answer runs the library code which it was meant to replace."""
 
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import Any
@@ -29,7 +30,8 @@ def watch(work: Callable[[], Any], forbidden: Places) -> tuple[Any, str]:
             if (file, name) in banned or ((file, "") in banned and name != "<module>"):
                 borrowed.append(name)
 
-    before = sys.getprofile()
+    before, in_threads = sys.getprofile(), threading.getprofile()
+    threading.setprofile(notice)
     sys.setprofile(notice)
     try:
         result = work()
@@ -37,4 +39,5 @@ def watch(work: Callable[[], Any], forbidden: Places) -> tuple[Any, str]:
             borrowed.append("sys.setprofile")
     finally:
         sys.setprofile(before)
+        threading.setprofile(in_threads)
     return result, borrowed[0] if borrowed else ""

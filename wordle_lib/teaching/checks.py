@@ -144,7 +144,7 @@ def same(actual: Any, expected: Any) -> bool:
 
 
 def _show(value: object) -> str:
-    text = getattr(value, "__name__", None) or repr(value)
+    text = getattr(value, "__name__", repr(value)) if callable(value) else repr(value)
     return text if len(text) <= SHOWN else text[:SHOWN] + "…"
 
 

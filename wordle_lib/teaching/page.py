@@ -75,6 +75,7 @@ class Page:
         self.shell, self.lesson = shell, ""
         self.given: dict[str, Any] = {}  # what the first cell and earlier checks have defined
         self.checking: dict[str, Any] = {}  # the globals of check cells
+        self.checked: dict[str, Any] = {}  # each answer as its check last saw it
         self.before: dict[str, Any] = {}  # the answers as they were before the running cell
         self.homes: dict[str, str | None] = {}  # the id of the cell that last defined each answer
         shell.input_transformers_cleanup.append(quote_bare_answers)
@@ -104,6 +105,7 @@ class Page:
 
     def run_check(self, name: str, code: str) -> None:
         start = {**_but_builtins(self.shell.user_ns), **self.given, name: self.answer(name)}
+        self.checked[name] = start[name]
         self.checking.clear()
         self.checking.update(start, __name__="check")
         try:
@@ -135,9 +137,9 @@ class Page:
         self.before = self._answers()
 
     def _is_lost(self, name: str, source: str, cell_id: str | None) -> bool:
-        """Whether a kernel that ran the notebook afresh would be without this answer."""
+        """Whether this cell, and not some draft elsewhere, is the one that gives the answer."""
         if name in self.before:
-            return cell_id is None or self.homes.get(name) == cell_id
+            return cell_id in (None, name, self.homes.get(name))  # an answer's cell has its name
         is_answer = QUIZ_ANSWER.fullmatch(name) or re.search(rf"def\s+{name}\b", source)
         return bool(is_answer) and name not in self.shell.user_ns and not hasattr(builtins, name)
 

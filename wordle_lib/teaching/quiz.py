@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from string import ascii_uppercase
 
+from IPython.core.getipython import get_ipython
 from IPython.display import Markdown, display
 
 from wordle_lib.language import current_language, tr
@@ -19,7 +20,7 @@ from wordle_lib.teaching.answers import (
 )
 from wordle_lib.teaching.checks import CheckFailed
 from wordle_lib.teaching.keys import Key, versions
-from wordle_lib.teaching.page import NotRun
+from wordle_lib.teaching.page import NotRun, page_of
 
 
 def record(typed: object, kind: str, options: int = 0) -> None:
@@ -91,7 +92,21 @@ def _marked(key: Key, typed: object) -> tuple[bool, str]:
     right = is_right(typed, key.answer)
     verdict = tr("✓ right", "✓ 答对了") if right else tr("× wrong", "× 答错了")
     answer = tr(f". The answer is {_say(key.answer)}.", f"。正确答案：{_say(key.answer)}。")
-    return right, f"**{key.name} {verdict}**{answer}\n\n{key.reasons}"
+    return right, f"**{key.name} {verdict}**{answer}{_if_changed(key, typed)}\n\n{key.reasons}"
+
+
+def _if_changed(key: Key, typed: object) -> str:
+    """Marking reads an answer where it is recorded, and a later cell may have set it anew."""
+    shell = get_ipython()
+    recorded = page_of(shell).checked.get(key.name, typed) if shell else typed
+    if _blank(recorded) or _read(recorded, key.kind, key.options) == _read(
+        typed, key.kind, key.options
+    ):
+        return ""
+    return tr(
+        " This is not the answer that you recorded. Marking reads the question's own answer cell.",
+        "注意：这与你之前记录的答案不同。判分时，以这道题的答案单元格为准。",
+    )
 
 
 def _unreadable(typed: object, kind: str, options: int) -> str:

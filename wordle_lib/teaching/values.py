@@ -6,6 +6,8 @@ data, reading it runs none of their code.
 
 import sys
 from collections.abc import Callable, Mapping
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 from wordle_lib.game.episode import Episode, Turn
@@ -39,7 +41,7 @@ def encode(value: Any, other: Convert) -> Any:
             return str.__str__(value)
         if isinstance(value, int):
             return int(value)
-        if hasattr(value, "__float__"):  # fractions and decimals
+        if isinstance(value, Real | Decimal):
             return float(value)
     return ["other", other(value)]
 
