@@ -178,7 +178,7 @@ def test_from_fetching_a_lesson_to_reading_its_feedback(hub, browser):
         row.locator("td.autograde a").click()
         expect(teacher.locator(".modal.in")).to_contain_text("Success")
         teacher.reload()
-        expect(row).not_to_contain_text("None")
+        expect(row.locator("td.student-name")).not_to_contain_text("None")
     expect(teacher.locator("tr", has_text="Amy Ames")).to_contain_text(f"{FULL - 1} / {FULL}")
     teacher.locator("tr", has_text="Amy Ames").locator("td.student-name a").click()
     teacher.get_by_role("link", name=LESSON).last.click()

@@ -148,7 +148,7 @@ class _Table:
             again = self._columns(row)
             if again.keys() & set(self.id_kinds) and len(again) >= min(2, len(blocks[0])):
                 blocks, width = self._blocks(row), len(row)  # another table, or a printed page
-            elif plain("".join(row[:1])) == "pointspossible":
+            elif "pointspossible" in map(plain, row):
                 roster.items |= {items[at]: text for at, text in enumerate(row) if items.get(at)}
             elif any(cell.strip() for cell in row):
                 roster.students += self._students(row, line, blocks, width, roster.remarks)
