@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from shlex import quote
 from typing import NamedTuple
 
-from wordle_lib.classroom.results import Result, Results, Step
+from wordle_lib.classroom.result import Result, Step
+from wordle_lib.classroom.results import Results
 from wordle_lib.classroom.unplaced import NO_ONE, UNPLACED
 from wordle_lib.language import tr
 
@@ -91,8 +92,8 @@ def _advice(results: Results, step: Step, student: str, lesson: str) -> str:
             "请在 Formgrader 里看看新的答案，给出评分或评语。",
         ),
         "ask": (
-            "Ask whether this is the file that they meant to hand in.",
-            "请问问学生是不是交错了文件。",
+            f"Ask whether they meant to hand in this file. If so, run `{choose} latest`.",
+            f"请问问学生是不是交错了文件。如果没错，运行 {choose} latest 即可。",
         ),
     }[step]
     return tr(en, zh)

@@ -8,7 +8,8 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from wordle_lib.classroom.attention import Matter, matters, ownerless
 from wordle_lib.classroom.platforms import PLATFORMS, Row, platform_table, reported
-from wordle_lib.classroom.results import Result, Results
+from wordle_lib.classroom.result import Result
+from wordle_lib.classroom.results import Results
 from wordle_lib.errors import InputError
 from wordle_lib.files import as_spreadsheet_text, replacing
 from wordle_lib.language import tr

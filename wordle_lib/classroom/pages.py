@@ -12,7 +12,8 @@ from markupsafe import Markup
 
 from wordle_lib.classroom.attention import Matter, matters, ownerless
 from wordle_lib.classroom.course import TIMESTAMP, Course
-from wordle_lib.classroom.results import Result, Results
+from wordle_lib.classroom.result import Result
+from wordle_lib.classroom.results import Results
 from wordle_lib.classroom.sources import source_of
 from wordle_lib.classroom.times import shown
 from wordle_lib.files import write_text

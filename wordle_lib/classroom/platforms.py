@@ -2,8 +2,9 @@
 
 import re
 
-from wordle_lib.classroom.results import Result, Results
-from wordle_lib.classroom.roster import Student, plain
+from wordle_lib.classroom.columns import Student, plain
+from wordle_lib.classroom.result import Result
+from wordle_lib.classroom.results import Results
 from wordle_lib.classroom.sources import source_of
 from wordle_lib.classroom.times import now
 from wordle_lib.errors import InputError

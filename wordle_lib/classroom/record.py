@@ -103,21 +103,25 @@ class Record:
         return next((work for work in self.works()[::-1] if not work.entry.problem), None)
 
     def chosen(self) -> Work | None:
-        path = self.folder / CHOICE
-        choice = json.loads(path.read_bytes()) if path.exists() else {}
-        in_force = [w for w in self.works() if w.digest == choice.get("work")]
-        lapsed = choice.get("works", len(self.works())) != len(self.works())
-        return in_force[0] if in_force and not lapsed else None
+        choice = self._choice()
+        in_force = choice.get("lasting") or self.is_settled()
+        return next((w for w in self.works() if in_force and w.digest == choice.get("work")), None)
+
+    def is_settled(self) -> bool:
+        """Whether a choice has been made since the last new work came."""
+        return self._choice().get("works") == len(self.works())
 
     def counting(self) -> Work | None:
         return self.chosen() or self.latest()
 
     def choose(self, work: Work | None, lasting: bool = True) -> None:
         """Make this one count, or with None the latest. Unless `lasting`, new work ends that."""
-        choice: dict[str, object] = {"work": work and work.digest}
-        write_json(
-            self.folder / CHOICE, choice if lasting else choice | {"works": len(self.works())}
-        )
+        choice = {"work": work and work.digest, "works": len(self.works()), "lasting": lasting}
+        write_json(self.folder / CHOICE, choice)
+
+    def _choice(self) -> dict[str, object]:
+        path = self.folder / CHOICE
+        return json.loads(path.read_bytes()) if path.exists() else {}
 
     def _knows(self, new: Entry) -> bool:
         same = [entry for entry in self.entries if entry.files == new.files]

@@ -1,18 +1,15 @@
-"""Where each student stands in each lesson. The exports, feedback and report all read this."""
+"""Working out every student's results. The exports, feedback and report all read this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import PurePosixPath
-from typing import Literal
+from functools import partial
 
 from nbgrader.api import Gradebook
 
-from wordle_lib.classroom import submitted
+from wordle_lib.classroom import remarks, submitted
+from wordle_lib.classroom.columns import Student
 from wordle_lib.classroom.course import Course
 from wordle_lib.classroom.gradebook import (
-    Published,
-    answer_of,
     due_dates,
     read_published,
     read_submissions,
@@ -20,48 +17,11 @@ from wordle_lib.classroom.gradebook import (
 from wordle_lib.classroom.lateness import LateRule, lateness
 from wordle_lib.classroom.marks import Mark, read_mark
 from wordle_lib.classroom.record import HANDINS, Record, Work
-from wordle_lib.classroom.roster import Student
+from wordle_lib.classroom.result import Result, Task
 from wordle_lib.classroom.sources import source_of
 from wordle_lib.classroom.students import Students
 from wordle_lib.classroom.term import read_term
 from wordle_lib.classroom.unplaced import UNPLACED, Unplaced
-from wordle_lib.grading.handin import Note
-
-Step = Literal["grade", "repair", "place", "choose", "date", "reread", "ask"]  # see attention.py
-
-
-@dataclass
-class Task:
-    name: str
-    answer: str
-    reasons: list[str]
-    comment: str
-    dropped: bool
-    points: float = 0
-    automatic: float = 0
-    score: float = 0
-
-
-@dataclass
-class Result:
-    student: Student
-    lesson: str
-    max_score: float
-    due: datetime | None  # for this student
-    excused: bool
-    status: str = "missing"  # or graded, needs_attention, or excused when nothing came
-    language: str = ""
-    score: float | None = None
-    penalty: float = 0
-    work: Work | None = None
-    file: str = ""
-    tasks: list[Task] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    steps: list[tuple[Note, Step]] = field(default_factory=list)  # notes that call for action
-
-    def note(self, en: str, zh: str, step: Step | None = None) -> None:
-        self.notes.append(Note(en, zh))
-        self.steps += [(Note(en, zh), step)] if step else []
 
 
 class Results:
@@ -104,9 +64,10 @@ class Results:
         work, published = record.counting(), read_published(record)
         mark = read_mark(record, work) if work else None
         if work and mark and published.shows(work, mark) and not submitted.was_changed(record):
+            remarks.on_the_notebook(result, record, mark)
             self._graded(result, work, mark)
-            self._compare(result, record, work)
-            _note_marks_put_away(result, published, source_of(self.course, lesson).checks)
+            remarks.on_other_hand_ins(result, record, work, partial(self.earned, record))
+            remarks.on_manual_marks(result, record, published, self.submissions.get(key))
         elif work or submitted.was_changed(record):
             result.status = "needs_attention"
             result.note("not graded yet", "还没有批改", "grade")
@@ -160,84 +121,7 @@ class Results:
         result.tasks = list(tasks.values())
         score = max(0.0, sum(task.score for task in result.tasks if not task.dropped))
 
-        result.notes += [Note(*note) for note in mark.notes + mark.run_notes]
-        if mark.blank:
-            result.note("the hand-in is blank", "提交的是空白作业", "ask")
-        if named := [x for x in self.course.lessons if x != result.lesson and x in mark.file]:
-            result.note(
-                f"the file is named as {named[0]}, but holds this lesson",
-                f"文件名写的是 {named[0]}，内容却是这一课",
-                "ask",
-            )
-        if entry and entry.unread:
-            result.note(
-                "a manual mark from before the regrading was kept",
-                "保留了重新批改之前的手动评分",
-                "reread",
-            )
         late = lateness(work, result.due, result.due != self.due.get(result.lesson))
-        if late.note:
-            result.note(*late.note, "date" if late.unsure and self.late_rule.applies else None)
         result.penalty = round(self.late_rule.penalty(result.student.id, score, late.seconds), 6)
         result.score = round(score - result.penalty, 6)
-        if result.penalty:
-            least = (
-                Note(", for the first day only", "（只按一天计）") if late.unsure else Note("", "")
-            )
-            result.note(
-                f"late penalty {result.penalty:g}{least.en}",
-                f"迟交扣 {result.penalty:g} 分{least.zh}",
-            )
-
-    def _compare(self, result: Result, record: Record, work: Work) -> None:
-        """Say what the instructor would want to know of the hand-ins that do not count."""
-        works = record.works()
-        if len(works) == 1:
-            return
-        number, later = work.entry.number, works[works.index(work) + 1 :]
-        if any(not other.entry.problem for other in later):
-            result.note(
-                f"hand-in {number} was chosen to count, and is not the latest",
-                f"以选定的第 {number} 次提交为准，它不是最新的一次",
-            )
-        if later and (problem := later[-1].entry.problem):
-            result.note(
-                f"the earlier hand-in counts, because the latest cannot be graded: {problem[0]}",
-                f"最新的提交无法批改，以之前的提交为准：{problem[1]}",
-                "repair",
-            )
-        if archives := [
-            p for p in PurePosixPath(work.entry.source).parts[1:] if p.endswith(".zip")
-        ]:
-            result.note(f"taken out of {archives[-1]}", f"取自压缩包 {archives[-1]}")
-        others = [(self.earned(record, other) or 0, other.entry.number) for other in works]
-        (best, which), own = max(others), self.earned(record, work) or 0
-        if best > own:
-            result.note(
-                f"hand-in {number} counts, but earns less than the {best:g} of hand-in {which}",
-                f"以第 {number} 次提交为准，它的得分低于第 {which} 次提交的 {best:g} 分",
-                None if record.chosen() else "choose",
-            )
-
-
-def _note_marks_put_away(
-    result: Result, published: Published, checks: dict[str, tuple[str, float]]
-) -> None:
-    tasks = {task.name: task for task in result.tasks}
-    for old in published.put_away:
-        name = old["answer"][0]
-        own_checks = [check for check, (task, _) in checks.items() if task == name]
-        if old["answer"] != answer_of(name, own_checks, published):
-            score = sum((manual or 0) + (extra or 0) for manual, extra in old["marks"].values())
-            what = (
-                Note(f"mark of {score:g}", f"评分（{score:g} 分）")
-                if old["marks"]
-                else Note("comment", "评语")
-            )
-            task = tasks[name]
-            settled = task.comment or task.score != task.automatic or task.score >= task.points
-            result.note(
-                f"{name} has changed and was graded afresh; its old manual {what.en} is on record",
-                f"{name} 的答案改过了，已重新批改；原来的手动{what.zh}留存备查",
-                None if settled else "reread",
-            )
+        remarks.on_lateness(result, late, self.late_rule.applies)

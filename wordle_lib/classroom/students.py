@@ -7,9 +7,10 @@ from dataclasses import asdict, replace
 from nbgrader import api
 from nbgrader.api import Gradebook
 
+from wordle_lib.classroom.columns import Student
 from wordle_lib.classroom.course import Course
 from wordle_lib.classroom.names import joined, same_name
-from wordle_lib.classroom.roster import Roster, Student
+from wordle_lib.classroom.roster import Roster
 from wordle_lib.errors import InputError
 from wordle_lib.files import write_json
 from wordle_lib.language import tr

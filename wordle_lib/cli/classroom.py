@@ -11,8 +11,8 @@ from wordle_lib.errors import InputError
 from wordle_lib.language import LANGUAGES, tr
 
 if TYPE_CHECKING:
+    from wordle_lib.classroom.columns import Student
     from wordle_lib.classroom.course import Course
-    from wordle_lib.classroom.roster import Student
 
 FORMATS = ["term", "canvas", "moodle", "blackboard", "brightspace"]
 SAMPLE = 3  # students shown from each end of a roster

@@ -11,9 +11,10 @@ from textwrap import indent
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
+from wordle_lib.grading.changes import notes_on
 from wordle_lib.grading.handin import CannotGrade, Cell, HandIn, Note, calls_setup
 from wordle_lib.grading.release import Release
-from wordle_lib.lessons.cells import in_quiz, label, role_of, task_of
+from wordle_lib.lessons.cells import in_quiz, label, role_of
 from wordle_lib.teaching.page import defined_in
 
 OWN = "student-"  # how the id of a student's own cell begins
@@ -70,7 +71,7 @@ def restore(handin: HandIn, release: Release) -> Restored:
     _put_back(slots, release)
     blank = [name for name in release.answers if not _attempted(name, slots, release)]
     language = handin.language if handin.language in release.solved else None
-    notes = _notes(handin, copies, release)
+    notes = notes_on(handin, copies, release)
     return Restored(
         handin, language or "en", slots, blank, len(release.answers) - len(blank), notes
     )
@@ -167,56 +168,3 @@ def _attempted(task: str, slots: list[Slot], release: Release) -> bool:
     answer = next(slot.text or "" for slot in slots if slot.name == task)
     elsewhere = any(task in defined_in(slot.text or "") for slot in slots if not slot.name)
     return elsewhere or bool(answer.strip() and not release.is_unchanged(task, answer))
-
-
-def _notes(handin: HandIn, copies: dict[str, list[int]], release: Release) -> list[Note]:
-    graded = [name for name in release.cells if name in release.answers + release.tests]
-    places = [copies[name][0] for name in graded if copies[name]]
-    reworded = [
-        task_of(cell)
-        for name, cell in release.cells.items()
-        if role_of(cell) == "question" and copies[name]
-        if not any(release.asks_the_same(name, handin.cells[i].text) for i in copies[name])
-    ]
-    listed = [
-        (
-            [name for name in graded if len(copies[name]) > 1],
-            Note(
-                "duplicated, so the answered copies ran in order",
-                "单元格重复，已作答的各份按顺序运行",
-            ),
-        ),
-        (
-            [name for name in release.answers if not copies[name]],
-            Note("answer cells are missing", "缺少答案单元格"),
-        ),
-        (
-            [name for name in release.tests if not copies[name]],
-            Note("deleted tests were restored", "已恢复被删除的检查"),
-        ),
-        (
-            [
-                name
-                for name in release.answers
-                if any(not handin.cells[i].code for i in copies[name])
-            ],
-            Note("answers in text cells were run as code", "写在文本单元格里的答案已按代码运行"),
-        ),
-        (
-            reworded,
-            Note("these questions differ from the released ones", "这些题目与发布的版本不同"),
-        ),
-    ]
-    notes = [
-        Note(f"{n.en}: {', '.join(ids)}", f"{n.zh}：{'、'.join(ids)}") for ids, n in listed if ids
-    ]
-    if places != sorted(places):
-        notes.append(
-            Note(
-                "cells were moved: they ran in the student's order, each test after its answer",
-                "单元格被移动过：按学生的顺序运行，检查排在各自的答案之后",
-            )
-        )
-    if not handin.has_metadata:
-        notes.append(Note("cell metadata was restored", "已恢复单元格元数据"))
-    return notes
