@@ -45,6 +45,7 @@ def students(tmp_path_factory):
         ("张三_007.ipynb", "007"),
         ("作业2-20270042.ipynb", "20270042"),
         ("欧阳娜娜.ipynb", "20270042"),
+        (f"张三_{LESSON}.ipynb", "007"),
         ("JO_ANN.ipynb", "jo_ann"),
         ("doejane_LATE_4411_9_02_four_part_reward.ipynb", "4411"),
         ("doejane_555_9_work.ipynb", "4411"),
@@ -69,6 +70,7 @@ def students(tmp_path_factory):
         (f"Jane{MOODLE}", None),
         ("007_章三.ipynb", None),  # one's id, the other's name
         ("007/4411/a.ipynb", None),
+        ("02/4411_Jane Doe.ipynb", None),
         (f"007/Jane Doe{MOODLE}", None),
         ("02_four_part_reward.ipynb", None),
         ("homework_02.ipynb", None),
@@ -132,3 +134,42 @@ def test_a_zip_of_zips_and_the_platforms_own_times(tmp_path):
         ("11", "late by 1 h 30 min"),
     ]
     assert not (school.dir / "unplaced").exists()
+
+
+def test_identical_files_of_two_people_are_placed_apart_and_keep_their_times(tmp_path):
+    school, work = School(tmp_path, "id\n1\n", "--due", "2026-03-01T00:00Z"), solved()
+    stamp = b"2026-03-01 02:00:00 UTC"
+    school.hand_in(
+        {"1/a.ipynb": work, "2/a.ipynb": work, "3/a.ipynb": work, "3/timestamp.txt": stamp}
+    )
+    school.hand_in({"1/a.ipynb": work})
+    school.run("init", "--roster", write(tmp_path, {"more.csv": b"id\n3"}) / "more.csv")
+    school.run("collect", school.dir / "unplaced")
+    assert [path.name for path in school.dir.glob("unplaced/*/*.ipynb")] == ["2_a.ipynb"]
+    assert school.grade()["3"]["note"] == "late by 2 h 0 min"
+
+
+def test_with_no_roster_a_shared_folder_or_prefix_is_no_student(tmp_path):
+    school, work = School(tmp_path), solved()
+    school.hand_in({"hw1/张三_1001.ipynb": work, "CS101_1002_李四.ipynb": work})
+    school.hand_in({f"Li Yang{MOODLE}": work})
+    school.hand_in({"Yang Li_9_assignsubmission_file/a.ipynb": work, f"Jo Doe{MOODLE}": work})
+    assert sorted(names(school).values()) == ["Jo Doe", "Li Yang", "Yang Li", "张三"]
+    school.run("init", "--roster", write(tmp_path, {"r.csv": b"id,name\n5,Doe Jo"}) / "r.csv")
+    assert len(names(school)) == 4
+
+
+def test_the_instructor_corrects_a_time_and_hears_of_what_is_doubtful(tmp_path, capsys):
+    school = School(tmp_path, "id,name\n1,Al Roe\n2,Bo\n3,Cy\n", "--due", "2026-03-01T00:00Z")
+    write(school.dir, {"term.toml": b"late_percent_a_day = 10"})
+    late = {"roeal_LATE_7_8_a.ipynb": solved()}
+    twins = {"2/final.ipynb": solved(), "2/draft.ipynb": solved(q1="q1 = True")}
+    school.hand_in(late | twins | {f"HW_3{AT[:-1]}.txt": b"a link"}, "--at", "2026-02-01T00:00Z")
+    rows = school.grade()
+    assert rows["1"]["score"] == "14.4" and rows["3"]["status"] == "needs_attention"
+    assert "as complete" in capsys.readouterr().out.split("Still needs")[-1]
+    school.hand_in(late, "--at", "2026-03-04T00:00Z")
+    assert "keep their earlier time" in capsys.readouterr().out
+    for when, score in [("2026-03-04T00:00Z", "11.2"), ("2026-02-27T00:00Z", "16")]:
+        school.hand_in(late, "--student", "1", "--at", when)
+        assert school.rows()["1"]["score"] == score

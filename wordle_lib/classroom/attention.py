@@ -64,7 +64,7 @@ def closing_lines(found: list[Matter]) -> list[str]:
 
 def _advice(results: Results, step: Step, student: str, lesson: str) -> str:
     root, number = quote(str(results.course.root)), lesson.split("_")[0]
-    collect = f"wordle-course class collect {root} FILE --student {student}"
+    collect = f"wordle-course class collect {root} {tr('FILE', '文件')} --student {student}"
     choose = f"wordle-course class choose {root} {number} {student}"
     en, zh = {
         "grade": (
@@ -90,6 +90,10 @@ def _advice(results: Results, step: Step, student: str, lesson: str) -> str:
         "reread": (
             "Read the new answer in Formgrader, and mark it or comment on it.",
             "请在 Formgrader 里看看新的答案，给出评分或评语。",
+        ),
+        "pick": (
+            f"If another copy should count, run `{collect}`; if not, `{choose} latest`.",
+            f"如果应该批改另一份，请运行 {collect}；否则运行 {choose} latest。",
         ),
         "ask": (
             f"Ask whether they meant to hand in this file. If so, run `{choose} latest`.",

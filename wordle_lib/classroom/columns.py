@@ -63,6 +63,8 @@ class Columns:
         kinds = [*KEYS, "chosen"]
         keys = {k: normalize("NFKC", cells[k]).lstrip("#") for k in kinds if cells.get(k)}
         id_ = next((keys[kind] for kind in self.preferred(cells) if kind in keys), "")
+        if id_ == keys.get("email"):
+            id_ = re.sub(r"[+']", "_", id_)
         if "id" in keys and cells.keys() & {"sis_id", "sis_login", "section"}:
             keys["canvas_id"] = keys.pop("id")
         keys.pop("chosen", None)
@@ -73,7 +75,13 @@ class Columns:
     def preferred(self, columns: Mapping[str, object]) -> list[str]:
         """The columns that may give the id. Only a platform's own list may lack the first."""
         kinds = [kind for kind in self.id_kinds if kind in columns]
-        if kinds[0] in ("moodle_id", "brightspace_id"):
+        is_moodle = {
+            "student_id",
+            "email",
+            "given",
+            "family",
+        } <= columns.keys() and "username" not in kinds
+        if is_moodle or kinds[0] in ("moodle_id", "brightspace_id"):
             return kinds
         is_blackboard = {"username", "given", "family"} <= columns.keys() and "id" not in kinds
         return ["username"] if is_blackboard and "username" in kinds else kinds[:1]

@@ -77,13 +77,6 @@ def _take(collector: Collector, folder: Path, user: str, lesson: str, stamp: str
         raise InputError(tr(f"refused: written by {writer}", f"已拒绝：写入者是 {writer}"))
     with open_uploads(folder, unpack=False) as uploads:
         notebooks = [upload for upload in uploads if upload.is_notebook]
-        if not student:
-            why = tr(f"{user} is not on the roster", f"名单里没有 {user}")
-            named = [replace(u, archives=(PurePosixPath(folder.name),)) for u in notebooks]
-            collector.remarks += filter(
-                None, [collector.unplaced.put(NO_ONE, u, why) for u in named]
-            )
-            return
         time = ""
         try:
             time = read_stamp(stamp, *course.clock, folder.stat().st_mtime).isoformat()
@@ -94,8 +87,13 @@ def _take(collector: Collector, folder: Path, user: str, lesson: str, stamp: str
         entry = Entry(
             f"exchange/{folder.name}", time, bool(time), "", secret.decode("latin-1"), names
         )
-        students.admit({student: ""})
-        collector.file(student, lesson, notebooks, entry)
+        named = [replace(upload, archives=(PurePosixPath(folder.name),)) for upload in notebooks]
+        if student:
+            students.admit({student: ""})
+            collector.file(student, lesson, named, entry)
+        else:
+            why = tr(f"{user} is not on the roster", f"名单里没有 {user}")
+            collector.set_aside([(NO_ONE, upload, why, entry) for upload in named])
 
 
 def _root(course: Course) -> Path:

@@ -30,6 +30,7 @@ class Mark:
     file: str
     language: str  # empty for a blank hand-in that holds both
     blank: bool
+    twins: list[str]  # other copies in the hand-in that are as complete
     notes: list[list[str]]
     run_notes: list[list[str]]  # of limits that were broken
     scores: dict[str, float]  # by check
@@ -58,6 +59,7 @@ def make_mark(record: Record, work: Work, judges: Judges) -> None:
         "file": restored.handin.path.name,
         "release": source.digest,
         "notes": [list(note) for note in restored.notes],
+        "twins": restored.twins,
         "either_language": restored.either_language,
     }
     keep(record, work, nb)
@@ -73,6 +75,7 @@ def keep(record: Record, work: Work, nb: NotebookNode) -> Mark:
         file=facts.made_from.file,
         language="" if facts.made_from.get("either_language") else facts.language,
         blank=len(facts.get("blank", [])) == len(tasks),
+        twins=facts.made_from.get("twins", []),
         notes=facts.made_from.notes,
         run_notes=facts.run_notes,
         scores={c.id: determine_grade(c)[0] for c in nb.cells if role_of(c) == "check"},

@@ -9,6 +9,9 @@ from anyascii import anyascii
 
 EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+# Characters that are read differently, or typed with v for ü, as family names.
+READINGS = "曾zeng 单shan 解xie 仇qiu 区ou 查zha 朴piao 乐yue 翟zhai 覃qin 缪miao 盖ge 吕lv"
+FAMILY_NAMES = str.maketrans({reading[0]: reading[1:] for reading in READINGS.split()})
 
 
 def joined(given: str, family: str) -> str:
@@ -26,6 +29,7 @@ class Names:
         for written in _orders(_parts(name, 1)) | _orders(_parts(name, 2)):
             dropped = written.encode("ascii", "ignore").decode() if _is_latin(written) else ""
             forms = {written, _ascii(written), _ascii(written.translate(UMLAUTS)), dropped}
+            forms |= {_ascii(written[:1].translate(FAMILY_NAMES) + written[1:])}
             for spelling in forms - {""}:
                 self.students[spelling].add(student)
 

@@ -13,7 +13,7 @@ from wordle_lib.classroom.students import Students
 
 AN_ID = r"(?P<id>[A-Za-z]*\d{3,}[A-Za-z\d]*)"
 ID_THEN_NAME = re.compile(rf"{AN_ID}(?:[_ +-]?(?P<name>.+))?")
-NAME_THEN_ID = re.compile(r"(?P<name>[^\W\d_]+(?: [^\W\d_]+)*)[_ +-](?P<id>[A-Za-z]*\d{5,})")
+NAME_THEN_ID = re.compile(r"(?P<name>[^\W\d_]+(?: [^\W\d_]+)*)[_ +-](?P<id>[A-Za-z]*\d{3,})")
 SURE_LENGTH = 5  # an id this long is not in a file's name by chance
 
 
@@ -43,19 +43,26 @@ class Owners:
         label = next(filter(None, labels), None)
         if label := label or (None if in_folders else self.download.label(path.name)):
             return Claim(_only({self._from_platform(label)} | in_folders), label.name, label)
-        stem = "" if stem.startswith(self.lessons) else stem  # 03_data is not student 03
-        if not self.open:
-            return Claim(_only(in_folders or self._in_text(stem)))
-        for text in (stem, *folders[-1:]):
-            if found := ID_THEN_NAME.fullmatch(text) or NAME_THEN_ID.fullmatch(text):
-                is_id = text is stem or not (found["name"] or "").isascii()
-                if is_id:
-                    return Claim(
-                        self.students.find(found["id"]) or found["id"], found["name"] or ""
-                    )
-        if folders and STUDENT_ID.fullmatch(folders[-1]):
-            return Claim(self.students.find(folders[-1]) or folders[-1])
-        return Claim(None)
+        for lesson in self.lessons:  # 03_data is not student 03
+            stem = stem.replace(lesson, "_")
+        if self.open:
+            return self._without_roster(stem, folders[-1] if folders else "")
+        if not in_folders:
+            return Claim(_only(self._in_text(stem)))
+        # But a file with a student's id and their name too is not someone else's for its folder.
+        signed = self._in_text(stem) & self.names.find(stem) if re.search(r"\d", stem) else set()
+        return Claim(_only(in_folders | (set() if self.download.label(stem) else signed)))
+
+    def _without_roster(self, stem: str, folder: str) -> Claim:
+        if len([part for part in re.split(r"[\W_]+", stem)[:2] if re.fullmatch(AN_ID, part)]) > 1:
+            return Claim(None)  # CS101_1001: either could be the id
+        for text in (stem, folder):
+            found = ID_THEN_NAME.fullmatch(text) or NAME_THEN_ID.fullmatch(text)
+            name = (found["name"] or "").strip("_ ") if found else ""
+            short = found and found.re is NAME_THEN_ID and len(found["id"]) < SURE_LENGTH
+            if found and (not name.isascii() or (text is stem and not short)):
+                return Claim(self.students.find(found["id"]) or found["id"], name)
+        return Claim(self.students.find(folder) or folder if STUDENT_ID.fullmatch(folder) else None)
 
     def _folder_label(self, folder: str) -> Label | None:
         label = self.download.label(folder)
@@ -89,6 +96,8 @@ class Owners:
             return self.canvas_ids.get(number) or _only(named - set(self.canvas_ids.values()))
         numbered = self.students.find(number)
         if label.platform == "moodle":  # its number changes with each assignment
+            if self.open:  # Moodle keeps its own order, so Li Yang is not Yang Li
+                named = {s for s in named if self.students.by_id[s].name == label.name}
             if named:
                 return numbered if numbered in named and not self.open else _only(named)
             nameless = numbered and not self.students.by_id[numbered].name

@@ -15,7 +15,7 @@ from wordle_lib.classroom.course import TIMESTAMP, Course
 from wordle_lib.classroom.result import Result
 from wordle_lib.classroom.results import Results
 from wordle_lib.classroom.sources import source_of
-from wordle_lib.classroom.times import shown
+from wordle_lib.classroom.times import now, shown
 from wordle_lib.files import write_text
 from wordle_lib.language import current_language, tr
 
@@ -70,14 +70,20 @@ class Report:
 
 def write_pages(results: Results) -> Report:
     course, report = results.course, Report(matters=list(ownerless(results)))
+    begun = {lesson for _, lesson in results.submissions}
     for row in results:
         report.matters += matters(results, row)
         for result in row:
             report.tallies[result.lesson].add(result, results.term.pass_percent)
             report.penalties[result.student.id, result.lesson] = result.penalty
             write_feedback(course, result)
-        if (total := results.total(row)) is not None and total < results.term.pass_percent:
-            marks = [_in_short(result) for result in row if not result.excused]
+        so_far = [
+            r
+            for r in row
+            if r.status != "missing" or (r.due < now() if r.due else r.lesson in begun)
+        ]
+        if (total := results.total(so_far)) is not None and total < results.term.pass_percent:
+            marks = [_in_short(result) for result in so_far if not result.excused]
             report.failing.append((total, f"{row[0].student.id} {row[0].student.name}", marks))
     language = current_language()
     page = TEMPLATES.get_template(REPORT).render(

@@ -28,7 +28,7 @@ ITEMS = {
         r"(?P<title>.+) Points Grade(?: <.*?MaxPoints:(?P<points>[\d.]+).*)?"
     ),
 }
-NUMBERED = re.compile(r"(?:lesson|wordle)\W*0*(\d+)(?!\d)|第\s*(\d+)\s*课", re.IGNORECASE)
+NUMBERED = re.compile(r"(?:wordle|lesson|wordlelesson)(\d+)|(?:wordle)?第(\d+)课(?:作业)?")
 
 
 def reported(result: Result) -> float | None:
@@ -148,5 +148,5 @@ def _column(platform: str, results: Results, lesson: str, remarks: list[str]) ->
 
 
 def _has_number(title: str, lesson: str) -> bool:
-    found = NUMBERED.search(title)
+    found = NUMBERED.fullmatch(plain(title))  # "Lesson 1 reading quiz" is something else
     return found is not None and (found[1] or found[2]).zfill(2) == lesson.split("_")[0]

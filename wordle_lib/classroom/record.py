@@ -33,6 +33,7 @@ class Entry:
     secret: str = ""  # with `notebooks`, how the exchange finds the way back to the student
     notebooks: list[str] = field(default_factory=list)
     problem: list[str] = field(default_factory=list)  # why it cannot be graded, in both languages
+    corrected: bool = False  # the instructor gave this very file its time, which overrules others
     seen: str = ""  # when it was first collected, in UTC
     number: int = 0
     files: str = ""  # the digest of its files, whatever their names
@@ -129,6 +130,8 @@ class Record:
             return False
         if (time := self.time_of(new)) is None:
             return True
+        if new.corrected:
+            return [self.time_of(entry) for entry in same if entry.corrected][-1:] == [time]
         if new.exact:
             return any(
                 e.exact and self.time_of(e) == time and new.secret in ("", e.secret) for e in same
@@ -146,7 +149,9 @@ class Record:
 
     def _work(self, digest: str, entries: list[Entry]) -> Work:
         """Handing the same file in again makes it the latest, but collecting it again does not."""
-        timed = [(time, entry) for entry in entries if (time := self.time_of(entry))]
+        corrections = [at for at, entry in enumerate(entries) if entry.corrected]
+        standing = entries[max(corrections, default=0) :]
+        timed = [(time, entry) for entry in standing if (time := self.time_of(entry))]
         timed.sort(key=lambda pair: pair[0])
         stamped = [(time, entry) for time, entry in timed if entry.exact]
         seen = datetime.fromisoformat(entries[0].seen), entries[0]

@@ -20,6 +20,12 @@ def on_the_notebook(result: Result, record: Record, mark: Mark) -> None:
     result.notes += [Note(*note) for note in mark.notes + mark.run_notes]
     if mark.blank:
         result.note("the hand-in is blank", "提交的是空白作业", _unless_chosen(record, "ask"))
+    if twins := ", ".join(mark.twins):
+        result.note(
+            f"as complete, but different and not graded: {twins}",
+            f"同样完整但内容不同，没有批改：{twins}",
+            _unless_chosen(record, "pick"),
+        )
     if named := [x for x in record.course.lessons if x != result.lesson and x in mark.file]:
         result.note(
             f"the file is named as {named[0]}, but holds this lesson",

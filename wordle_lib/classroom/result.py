@@ -8,7 +8,9 @@ from wordle_lib.classroom.columns import Student
 from wordle_lib.classroom.record import Work
 from wordle_lib.grading.handin import Note
 
-Step = Literal["grade", "repair", "place", "choose", "date", "reread", "ask"]  # see attention.py
+Step = Literal[
+    "grade", "repair", "place", "choose", "date", "reread", "pick", "ask"
+]  # see attention.py
 
 
 @dataclass

@@ -14,7 +14,7 @@ from wordle_lib.language import tr
 # An id becomes a folder's name, and nbgrader's exchange gives `+` a meaning.
 STUDENT_ID = re.compile(r"\w[\w.@-]{0,63}")
 NOT_A_STUDENT = re.compile(
-    r"(合计|总计|小计|共计|总人数|人数|备注|注|说明|制表人?|打印|任课教师|教师签名|共\d+).*"
+    r"(合计|总计|小计|共计|总人数|人数|备注|注|说明|平均|最高|最低|应到|实到|男|女|制表人?|打印|任课教师|教师签名|共\d+).*"
     r"|(grand)?totals?(students)?\d*|manualposting|muted"
 )
 A_SUM = re.compile(r"((grand)?total|sum|count|average|合计|总计)\d*")  # a whole row
@@ -48,11 +48,20 @@ def read_roster(
     if doubled := ", ".join(dict.fromkeys(doubles)):
         raise roster_error(path, f"has duplicate ids: {doubled}", f"有重复的学号：{doubled}")
     wordy = [student.id for student in roster.students if EAST_ASIAN.search(student.id)]
-    if 0 < 2 * len(wordy) <= len(roster.students):  # unlike the other ids: a footer, most likely
+    if 0 < len(wordy) < len(roster.students):  # unlike the other ids: a footer, most likely
         raise roster_error(
             path,
             f"has {wordy[0]!r} where an id should be: delete that row if it is no student",
             f"的学号列里有 {wordy[0]!r}；如果这一行不是学生，请把它删掉",
+        )
+    lettered = [student.id for student in roster.students if not re.search(r"\d", student.id)]
+    if 0 < 3 * len(lettered) <= len(roster.students):
+        listed = ", ".join(lettered)
+        roster.remarks.append(
+            tr(
+                f"Check these ids, which have no digit: {listed}",
+                f"这些学号不含数字，请核对：{listed}",
+            )
         )
     if not roster.students:
         raise roster_error(path, "lists no student", "里没有学生")
@@ -131,7 +140,12 @@ class _Table:
             is_test = student.name == "Student, Test" and not cells.get("sis_id")
             is_label = NOT_A_STUDENT.fullmatch(plain(student.id) or first)
             is_label = is_label or A_SUM.fullmatch(plain("".join(row)))
-            if is_test or is_label or not any(cells.values()):
+            if (
+                is_test
+                or student.id.endswith("_previewuser")
+                or is_label
+                or not any(cells.values())
+            ):
                 text = " ".join(" ".join(row).split())[:60]
                 remarks.append(
                     tr(f"Not a student: row {where}, {text}", f"第 {where} 行不是学生：{text}")

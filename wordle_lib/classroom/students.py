@@ -1,7 +1,7 @@
 """The students of a class. The gradebook lists them; roster.json adds the platforms' keys."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import asdict, replace
 
 from nbgrader import api
@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 
 from wordle_lib.classroom.columns import Student
 from wordle_lib.classroom.course import Course
-from wordle_lib.classroom.names import joined, same_name
+from wordle_lib.classroom.names import Names, joined, same_name
 from wordle_lib.classroom.roster import Roster
 from wordle_lib.errors import InputError
 from wordle_lib.files import write_json
@@ -55,12 +55,19 @@ class Students:
     def enrol(self, roster: Roster) -> list[str]:
         """Add and update students, and say what changed. Nobody is ever removed."""
         merged: dict[str, Student] = {}
-        remarks = []
+        remarks, by_name = [], self._known_by_name(roster)
         for new in roster.students:
-            old = self._same_person(new)
+            old = self._same_person(new) or by_name.get(new.id)
             if old and old.name and new.name and old.name != new.name:
                 change = f"{old.id}: {old.name} → {new.name}"
                 remarks.append(tr(f"Renamed {change}", f"已改名 {change}"))
+            if old and old.id != new.id:
+                remarks.append(
+                    tr(
+                        f"{new.id} {new.name} is the class's {old.id}.",
+                        f"{new.id} {new.name} 就是班里的 {old.id}。",
+                    )
+                )
             if old:
                 named = new if new.name else old
                 new = replace(
@@ -99,6 +106,23 @@ class Students:
         if not found and (taken := self.find(new.id)) and taken.casefold() == new.id.casefold():
             raise _doubt(new, [self.by_id[taken]])
         return self.by_id[found.pop()] if found else None
+
+    def _known_by_name(self, roster: Roster) -> dict[str, Student]:
+        """Before its first roster, a class may know someone only by the name in a download."""
+        if self.course.state["roster"]:
+            return {}
+        listed = {key for new in roster.students for key in (new.id, *new.keys.values())}
+        names = Names()
+        for id_ in self.by_id.keys() - listed:
+            names.add(id_, self.by_id[id_].name)
+        found = {new.id: names.find(new.name) for new in roster.students}
+        claims = Counter(id_ for ids in found.values() for id_ in ids)
+        return {
+            new: self.by_id[id_]
+            for new, ids in found.items()
+            for id_ in ids
+            if len(ids) == claims[id_] == 1
+        }
 
     def _index(self, student: Student) -> None:
         self.by_id[student.id] = student

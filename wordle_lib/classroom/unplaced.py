@@ -1,11 +1,14 @@
 """Files that fit no student or no released lesson wait in unplaced/, each beside a `.why`."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from wordle_lib.classroom.course import Course
+from wordle_lib.classroom.record import Entry
 from wordle_lib.classroom.uploads import Upload, safe_name
 from wordle_lib.files import write_text
 from wordle_lib.grading.handin import CannotGrade
@@ -26,41 +29,72 @@ class Unplaced:
             for f in folders
         }
 
-    def put(self, student: str, upload: Upload, why: str) -> str:
-        """Keep a copy, and return the reason. A file that was placed by hand stays placed."""
-        copy, content = self.folder / student / safe_name(str(upload.whole_path)), None
+    def put(self, student: str, upload: Upload, why: str, entry: Entry) -> str:
+        """Keep a copy, and return the reason. A file that has been placed stays placed."""
+        copy = self.folder / student / safe_name(str(upload.whole_path))
         try:
             content = upload.read()
         except CannotGrade as problem:
             why = tr(*problem.note)
-        if content is not None:
-            digest = sha256(content).hexdigest()
-            if copy.exists() and copy.read_bytes() != content:
-                copy = copy.with_stem(f"{copy.stem}_{digest[:8]}")
-            if [copy.name, digest] in self.course.state.get("placed", []):
+        else:
+            if same := [c for c in self.copies_of(upload, "") if c.parent == copy.parent]:
+                copy = same[0]  # unplaced/ itself is being collected
+            elif copy.exists() and copy.read_bytes() != content:
+                copy = copy.with_stem(f"{copy.stem}_{_digest(content)[:8]}")
+            facts = {"time": entry.time, "exact": entry.exact, "canvas": entry.canvas}
+            if self._files.setdefault(_key(copy.name, content), facts).get("placed"):
                 return ""
+            self.course.save()
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(content)
         reason = f"{upload.whole_path}: {why}".encode(errors="replace").decode()
         write_text(copy.with_name(copy.name + WHY), reason)
         return reason
 
-    def placed(self, files: dict[str, bytes]) -> None:
-        """These are now on record, so their copies go."""
-        for content in files.values() if self._copies else []:
-            digest = sha256(content).hexdigest()
-            for copy in self._copies.pop(digest, []):
-                self.course.state.setdefault("placed", []).append([copy.name, digest])
-                self.course.save()
-                copy.with_name(copy.name + WHY).unlink(missing_ok=True)
-                copy.unlink(missing_ok=True)
-                with suppress(OSError):
-                    copy.parent.rmdir()
+    def copies_of(self, upload: Upload, student: str) -> list[Path]:
+        """By name as well as content: two students may hand in the very same bytes."""
+        name = "_" + safe_name(str(upload.whole_path))
+        return [
+            copy
+            for copy in self._waiting
+            if f"_{copy.name}".endswith(name)
+            or name.endswith(f"_{copy.name}")
+            or copy.parent.name == student
+            if upload.ordinary and copy.exists() and copy.stat().st_size == upload.size
+            if copy.read_bytes() == upload.read()
+        ]
+
+    def with_its_time(self, entry: Entry, copy: Path) -> Entry:
+        """What was known of a file when it was set aside still holds."""
+        facts = self._files.get(_key(copy.name, copy.read_bytes()), {})
+        entry = replace(entry, canvas=entry.canvas or facts.get("canvas", ""))
+        return (
+            entry
+            if entry.time or not facts
+            else replace(entry, time=facts["time"], exact=facts["exact"])
+        )
+
+    def remove(self, copy: Path) -> None:
+        facts = {"time": "", "exact": False}
+        self._files.setdefault(_key(copy.name, copy.read_bytes()), facts)["placed"] = True
+        self.course.save()
+        copy.with_name(copy.name + WHY).unlink(missing_ok=True)
+        copy.unlink()
+        with suppress(OSError):
+            copy.parent.rmdir()
+
+    @property
+    def _files(self) -> dict[str, dict[str, Any]]:
+        return self.course.state.setdefault("unplaced", {})
 
     @cached_property
-    def _copies(self) -> dict[str, list[Path]]:
-        copies: dict[str, list[Path]] = {}
-        for path in self.folder.glob("*/*"):
-            if path.suffix != WHY and path.is_file():
-                copies.setdefault(sha256(path.read_bytes()).hexdigest(), []).append(path)
-        return copies
+    def _waiting(self) -> list[Path]:
+        return [path for path in self.folder.glob("*/*") if path.suffix != WHY and path.is_file()]
+
+
+def _key(name: str, content: bytes) -> str:
+    return f"{_digest(content)} {name}"
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()

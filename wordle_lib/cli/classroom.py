@@ -151,12 +151,20 @@ def _release(course: Course, args: Namespace) -> list[str]:
     from wordle_lib.classroom.times import in_utc, read_time
 
     due = read_time(args.due) if args.due else None
+    zones = dict(course.state.get("zones", {}))
     folder = release(course, args.lesson, args.seed, due, args.update)
     lines = [
         tr(f"Give your students the notebooks in {folder}", f"请把这里的笔记本发给学生：{folder}")
     ]
     if due:
         lines.append(tr(f"Due: {in_utc(due)} UTC", f"截止时间：{in_utc(due)} UTC"))
+    if zones.get(folder.name) not in (None, course.state.get("zones", {}).get(folder.name)):
+        lines.append(
+            tr(
+                "The zone has changed. Times in Blackboard's and Brightspace's files follow it.",
+                "时区变了。Blackboard 和 Brightspace 文件里的时间，也会改按新时区理解。",
+            )
+        )
     if course.state["seeds"][folder.name] is None:
         lines.append(
             tr(
@@ -207,8 +215,8 @@ def _grade(course: Course, args: Namespace) -> list[str]:
         done, stuck, missing = (tally.statuses[s] for s in ("graded", "needs_attention", "missing"))
         lines.append(
             tr(
-                f"{lesson}: {done} graded, {stuck} need attention, {missing} missing",
-                f"{lesson}：已批改 {done}，需要处理 {stuck}，未提交 {missing}",
+                f"{lesson}: {done} graded, {stuck} without a mark, {missing} missing",
+                f"{lesson}：已批改 {done}，暂无成绩 {stuck}，未提交 {missing}",
             )
         )
     lines.append(tr("Report: ", "报告：") + str(course.root / REPORT))

@@ -42,6 +42,8 @@ def choose(paths: list[Path], release: Release) -> Restored:
     readable.sort(key=lambda copy: (copy.answered, len(str(copy.handin.path)), copy.handin.path))
     best = readable[-1]
     best.either_language = not best.answered and len({c.language for c in readable}) > 1
+    twins = [c for c in readable if c.answered == best.answered > 0 and c.slots != best.slots]
+    best.twins = [twin.handin.path.name for twin in twins]
     # A release holds both languages, so a blank copy in the other one is no news.
     if rivals := [
         c for c in readable if c is not best and (c.answered or c.language == best.language)

@@ -5,7 +5,7 @@ release, and so do all tags and metadata, so no edit to those can change a mark.
 """
 
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from textwrap import indent
 
 from nbformat import NotebookNode
@@ -37,6 +37,7 @@ class Restored:
     blank: list[str]  # the tasks that were not attempted
     answered: int
     notes: list[Note]
+    twins: list[str] = field(default_factory=list)  # other copies, as complete but different
     either_language: bool = False  # it is blank, and so is a copy in the other language
 
     def notebook(self, release: Release) -> NotebookNode:
