@@ -1,6 +1,6 @@
 """Collecting, grading again and exporting a whole term, for 300 scripted students and for 3,000.
 
-One student is really graded in every lesson. The others hand in the same files and are given that
+One student hands in every lesson blank, and is graded. The others hand in the same and get that
 result, since the cost of marking itself is what grading.py measures.
 """
 
