@@ -229,6 +229,9 @@ def test_feedback_gives_the_reason(school, student, words):
 def test_feedback_holds_no_key_no_markup_and_no_link(school):
     for student in school.cases:
         assert not re.search(r"HIDDEN|require\(|<script|https?://|src=", school.feedback(student))
+        assert not re.search(
+            "run (that|its|this) (cell|one)|再运行|先运行", school.feedback(student)
+        )
     assert "&lt;script&gt;" in school.feedback("markup")
     assert "leaked Episode" not in school.feedback("hidden_case")
     assert (school.marks["chinese"]["language"], school.marks["no_ids"]["language"]) == ("zh", "zh")

@@ -1,6 +1,7 @@
 """Checking an exercise, and saying exactly what went wrong."""
 
 import math
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from io import StringIO
@@ -13,11 +14,6 @@ from wordle_lib.teaching.values import copied
 
 TOLERANCE = 1e-6
 SHOWN = 400  # characters of one value in a message
-NOT_WRITTEN = (
-    "× Not written yet: replace `raise NotImplementedError` with your code, run that cell, "
-    "then run this one again.",
-    "× 还没有作答：把 raise NotImplementedError 换成你的代码，运行那个单元格，再运行这一个。",
-)
 
 
 class CheckFailed(AssertionError):
@@ -57,6 +53,11 @@ def check(
             expect(False, _show_call(function, args), wanted, got)
         count += 1
     passed(tr(f"Cases passed: {count}.", f"通过了 {count} 个用例。"))
+
+
+def on_the_page(en: str, zh: str) -> str:
+    """Advice about running cells, which would make no sense in the feedback on a hand-in."""
+    return "" if "WORDLE_GRADING" in os.environ else tr(en, zh)
 
 
 def passed(text: str) -> None:
@@ -101,7 +102,14 @@ def call(function: Callable[..., Any], *args: Any, forbid: Sequence[Any] = ()) -
         raise
     except Exception as error:
         if type(error) is NotImplementedError:  # not its subclasses: input() raises one
-            raise CheckFailed(tr(*NOT_WRITTEN)) from None
+            raise CheckFailed(
+                tr("× Not written yet.", "× 还没有作答。")
+                + on_the_page(
+                    " Replace `raise NotImplementedError` with your code, run that cell, "
+                    "then run this one again.",
+                    "把 raise NotImplementedError 换成你的代码，运行那个单元格，再运行这一个。",
+                )
+            ) from None
         wanted = tr("a result", "返回一个结果")
         expect(False, _show_call(function, args), wanted, f"{type(error).__name__}: {error}")
     if borrowed:

@@ -18,7 +18,7 @@ from wordle_lib.errors import InputError
 from wordle_lib.language import tr
 from wordle_lib.teaching.advice import describe, without_traceback
 from wordle_lib.teaching.answers import quote_bare_answers
-from wordle_lib.teaching.checks import CheckFailed
+from wordle_lib.teaching.checks import CheckFailed, on_the_page
 
 DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+) *(?::[^=\n]*)?=(?!=))", re.MULTILINE)
 QUIZ_ANSWER = re.compile(r"q\d+")
@@ -29,11 +29,11 @@ class NotRun:
 
     def __init__(self, name: str, cause: str) -> None:
         self.__name__ = name
-        self.message = tr(
-            f"× The cell of {name} did not run. Mend it and run it, then run this one again.\n",
-            f"× {name} 所在的单元格没能运行。请改好并重新运行它，再运行这一个。\n",
+        advice = on_the_page(
+            " Mend it and run it, then run this one again.", "请改好并重新运行它，再运行这一个。"
         )
-        self.message += cause
+        what = tr(f"× The cell of {name} did not run.", f"× {name} 所在的单元格没能运行。")
+        self.message = f"{what}{advice}\n{cause}"
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         raise CheckFailed(self.message)
@@ -94,9 +94,10 @@ class Page:
         """The student's function or quiz answer, or else why there is none."""
         if name not in self.shell.user_ns:
             raise CheckFailed(
-                tr(
-                    f"× {name} is not defined. Keep that name in your answer, and run its cell.",
-                    f"× 还没有定义 {name}。请在答案里保留这个名字，并先运行答案所在的单元格。",
+                tr(f"× {name} is not defined.", f"× 还没有定义 {name}。")
+                + on_the_page(
+                    " Keep that name in your answer, and run its cell.",
+                    "请在答案里保留这个名字，并先运行答案所在的单元格。",
                 )
             )
         if isinstance(value := self.shell.user_ns[name], NotRun):

@@ -18,7 +18,7 @@ from wordle_lib.teaching.answers import (
     read_number,
     read_truth,
 )
-from wordle_lib.teaching.checks import CheckFailed
+from wordle_lib.teaching.checks import CheckFailed, on_the_page
 from wordle_lib.teaching.keys import Key, versions
 from wordle_lib.teaching.page import NotRun, page_of
 
@@ -29,9 +29,10 @@ def record(typed: object, kind: str, options: int = 0) -> None:
         raise CheckFailed(typed.message)
     if _blank(typed):
         raise CheckFailed(
-            tr(
-                "× No answer yet: type it between the quotes above, and run that cell first.",
-                "× 还没有作答：请在上面的引号里填入答案，并先运行那个单元格。",
+            tr("× No answer yet.", "× 还没有作答。")
+            + on_the_page(
+                " Type it between the quotes above, and run that cell first.",
+                "请在上面的引号里填入答案，并先运行那个单元格。",
             )
         )
     answer = _read(typed, kind, options)
