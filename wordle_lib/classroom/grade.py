@@ -16,7 +16,7 @@ from traitlets.config import Configurable
 
 from wordle_lib.classroom import submitted
 from wordle_lib.classroom.course import Course
-from wordle_lib.classroom.gradebook import is_published, publish, read_submissions
+from wordle_lib.classroom.gradebook import add_indexes, is_published, publish, read_submissions
 from wordle_lib.classroom.marks import make_mark, read_mark
 from wordle_lib.classroom.record import Record, Work, records
 from wordle_lib.classroom.sources import source_of
@@ -64,6 +64,7 @@ def grade(course: Course, jobs: int, only: list[Record] | None = None, again: bo
         ThreadPoolExecutor(jobs) as pool,
         Judges(limits) as judges,
     ):
+        add_indexes(gradebook)
         Students(course, gradebook).admit({record.student: "" for record in only})
         known, waiting = read_submissions(gradebook), []
         for record in only:

@@ -13,11 +13,19 @@ from typing import Any
 
 from nbgrader import api
 from nbgrader.api import Gradebook
+from sqlalchemy import Index
 
 from wordle_lib.classroom.marks import MARKS, Mark, notebook_path
 from wordle_lib.classroom.record import Record, Work
 from wordle_lib.classroom.sources import source_of
 from wordle_lib.files import write_json, write_text
+
+# nbgrader's tables lack these, so that saving one submission would scan those of the whole term.
+INDEXES = [
+    Index("wordle_grades", api.Grade.notebook_id),
+    Index("wordle_comments", api.Comment.notebook_id),
+    Index("wordle_notebooks", api.SubmittedNotebook.assignment_id),
+]
 
 
 @dataclass
@@ -78,6 +86,11 @@ def read_submissions(gradebook: Gradebook) -> dict[tuple[str, str], Submission]:
     for id_, task, comment in query.join(api.Comment.cell).filter(text != ""):
         by_id[id_].comments[task] = comment
     return found
+
+
+def add_indexes(gradebook: Gradebook) -> None:
+    for index in INDEXES:
+        index.create(gradebook.engine, checkfirst=True)
 
 
 def due_dates(gradebook: Gradebook) -> dict[str, datetime | None]:
