@@ -23,7 +23,7 @@ def matters(results: Results, row: list[Result]) -> Iterator[Matter]:
     """For one student. A file that has no lesson is one matter, though each lesson notes it."""
     strays = set()
     for result in row:
-        who = f"{result.student.id} {result.student.name}".strip()
+        who = result.student.label
         for note, step in result.steps:
             if note not in strays:
                 lesson = "" if step == "place" else result.lesson

@@ -9,12 +9,11 @@ from wordle_lib.classroom import submitted
 from wordle_lib.classroom.course import SECRET, TIMESTAMP, Course
 from wordle_lib.classroom.downloads import BLACKBOARD, Download
 from wordle_lib.classroom.owners import Claim, Owners
-from wordle_lib.classroom.record import Entry, Record, digest_of
+from wordle_lib.classroom.record import Entry, Record
 from wordle_lib.classroom.students import Students
 from wordle_lib.classroom.times import read_stamp
 from wordle_lib.classroom.unplaced import NO_ONE, WHY, Unplaced
 from wordle_lib.classroom.uploads import Upload, open_uploads, read_files
-from wordle_lib.content import lesson_names
 from wordle_lib.grading.handin import CannotGrade, identify
 from wordle_lib.language import tr
 
@@ -91,7 +90,7 @@ class Collector:
 
     def _note_if_earlier(self, record: Record, files: dict[str, bytes], entry: Entry) -> None:
         """Collecting again changes nothing, which a corrected `--at` may not expect."""
-        same = [known for known in record.entries if known.files == digest_of(files, entry)]
+        same = record.arrivals_of(files, entry)
         remark = tr(
             "Files that were collected before keep their earlier time. To correct one, collect it "
             "with --student and --at.",
@@ -105,7 +104,7 @@ class Collector:
         self, uploads: list[Upload], lessons: dict[Upload, str], student: str | None
     ) -> dict[Upload, Claim]:
         download = Download(path for u in uploads for path in (*u.archives, u.path))
-        owners = Owners(self.students, download, sorted({*lesson_names(), *self.course.lessons}))
+        owners = Owners(self.students, download, self.course.known_lessons)
         claims = {}
         for upload in uploads:
             # What a student calls the files inside their own zip decides nothing.

@@ -36,6 +36,11 @@ class Student:
     keys: dict[str, str] = field(default_factory=dict)  # by kind; `canvas_id` is Canvas's `ID`
     section: str = ""
 
+    @property
+    def label(self) -> str:
+        """How a message or a report names the student."""
+        return f"{self.id} {self.name}".strip()
+
 
 def plain(header: str) -> str:
     return re.sub(r"[\W_]", "", normalize("NFKC", header)).lower()

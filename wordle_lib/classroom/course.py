@@ -16,6 +16,7 @@ from sqlalchemy import URL
 from traitlets.config import Config
 from traitlets.config.loader import ConfigFileNotFound, PyFileConfigLoader
 
+from wordle_lib.content import lesson_names
 from wordle_lib.errors import InputError
 from wordle_lib.files import write_json, write_text
 from wordle_lib.language import tr
@@ -96,6 +97,11 @@ class Course:
     @property
     def lessons(self) -> list[str]:
         return sorted(self.state["seeds"])
+
+    @property
+    def known_lessons(self) -> list[str]:
+        """The course's lessons, and any that this class was given and the course no longer has."""
+        return sorted({*lesson_names(), *self.lessons})
 
     def zone(self, lesson: str) -> tzinfo | None:
         """The zone in which the lesson's due date was given. None stands for this machine's."""

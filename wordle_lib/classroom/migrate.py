@@ -11,7 +11,7 @@ from wordle_lib.classroom.course import FORMAT, Course
 from wordle_lib.classroom.downloads import Download
 from wordle_lib.classroom.gradebook import Published, write_published
 from wordle_lib.classroom.marks import keep
-from wordle_lib.classroom.record import Record, digest_of
+from wordle_lib.classroom.record import Record
 from wordle_lib.classroom.sources import AS_RELEASED, read_notebook
 from wordle_lib.classroom.students import Students
 from wordle_lib.classroom.submitted import entry_for
@@ -55,7 +55,7 @@ def _record_hand_ins(record: Record) -> None:
         # Only the exchange's times are known to be stamps; the others may have come from `--at`.
         entry = replace(entry, seen=seen.isoformat(), exact=bool(entry.secret and entry.time))
         record.add(files, replace(entry, canvas="".join(labels[:1])))
-        same = [known for known in record.entries if known.files == digest_of(files, entry)]
+        same = record.arrivals_of(files, entry)
         counted = counted if same[0].problem else same[0].work
     latest = record.latest()
     if latest and counted != latest.digest:  # no mark changes until the student hands in again

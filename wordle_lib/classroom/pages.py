@@ -42,7 +42,7 @@ class Tally:
     noted: list[tuple[str, str]] = field(default_factory=list)
 
     def add(self, result: Result, pass_percent: float) -> None:
-        who = f"{result.student.id} {result.student.name}".strip()
+        who = result.student.label
         self.max_score = result.max_score
         self.statuses[result.status] += 1
         self.missing += [who] if result.status == "missing" else []

@@ -60,7 +60,7 @@ def platform_table(
             marks = ["EX" if r.excused and platform == "canvas" else reported(r) for r in row]
             table.append([*own, *marks])
         else:  # Moodle would give a row with no key to the student in the row above
-            who = f"{student.id} {student.name}".strip()
+            who = student.label
             remarks.append(
                 tr(
                     f"Left out, because the roster gives no {' or '.join(keys)}: {who}",

@@ -65,7 +65,7 @@ class Record:
 
     def add(self, files: dict[str, bytes], entry: Entry) -> bool:
         """Record a hand-in, unless it tells nothing new. Returns whether its work is new."""
-        entry = replace(entry, files=digest_of(files, entry))
+        entry = replace(entry, files=_digest_of(files, entry))
         if self._knows(entry):
             return False
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -82,8 +82,10 @@ class Record:
         self.entries.append(entry)
         return [known.work for known in self.entries].count(entry.work) == 1
 
-    def has(self, files: dict[str, bytes], entry: Entry) -> bool:
-        return digest_of(files, entry) in [known.files for known in self.entries]
+    def arrivals_of(self, files: dict[str, bytes], entry: Entry) -> list[Entry]:
+        """The hand-ins on record that hold these very files."""
+        digest = _digest_of(files, entry)
+        return [known for known in self.entries if known.files == digest]
 
     def path(self, entry: Entry) -> Path:
         return self.folder / f"{entry.number:04}"
@@ -159,11 +161,14 @@ class Record:
         return Work(digest, entries, entry, position, timed[0][0] if timed else None)
 
 
-def digest_of(files: dict[str, bytes], entry: Entry) -> str:
+def _digest_of(files: dict[str, bytes], entry: Entry) -> str:
     digests = sorted(sha256(content).hexdigest() for content in files.values())
     return sha256(str(digests or entry.problem).encode()).hexdigest()
 
 
+def who_handed_in(course: Course, lesson: str) -> set[str]:
+    return {*course.students_in(HANDINS, lesson), *course.students_in("submitted", lesson)}
+
+
 def records(course: Course, lesson: str) -> list[Record]:
-    students = {*course.students_in(HANDINS, lesson), *course.students_in("submitted", lesson)}
-    return [Record(course, student, lesson) for student in sorted(students)]
+    return [Record(course, student, lesson) for student in sorted(who_handed_in(course, lesson))]

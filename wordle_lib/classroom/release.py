@@ -25,7 +25,7 @@ from wordle_lib.classroom.course import Course
 from wordle_lib.classroom.record import records
 from wordle_lib.classroom.sources import AS_RELEASED, Source, read_source, source_of
 from wordle_lib.classroom.times import in_utc, shown
-from wordle_lib.content import find_lesson, lesson_names, source_path
+from wordle_lib.content import find_lesson, source_path
 from wordle_lib.errors import InputError
 from wordle_lib.files import write_json, write_text
 from wordle_lib.language import LANGUAGES, tr
@@ -44,10 +44,7 @@ def release(
     to_exchange: bool = True,
 ) -> Path:
     """A second release keeps the class's questions, but for another seed or an `update`."""
-    name, seeds = (
-        find_lesson(wanted, sorted({*lesson_names(), *course.lessons})),
-        course.state["seeds"],
-    )
+    name, seeds = find_lesson(wanted, course.known_lessons), course.state["seeds"]
     seed = seeds.get(name) if seed is None else seed
     reseeded, handed_in = seed != seeds.get(name, seed), bool(records(course, name))
     if reseeded and handed_in:

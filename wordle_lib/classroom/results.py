@@ -16,7 +16,7 @@ from wordle_lib.classroom.gradebook import (
 )
 from wordle_lib.classroom.lateness import LateRule, lateness
 from wordle_lib.classroom.marks import Mark, read_mark
-from wordle_lib.classroom.record import HANDINS, Record, Work
+from wordle_lib.classroom.record import Record, Work, who_handed_in
 from wordle_lib.classroom.result import Result, Task
 from wordle_lib.classroom.sources import source_of
 from wordle_lib.classroom.students import Students
@@ -36,7 +36,7 @@ class Results:
         """A list for each student who has not withdrawn, with a result for each lesson."""
         ids = set(self.students.by_id)
         for lesson in self.course.lessons:
-            ids.update(*(self.course.students_in(s, lesson) for s in (HANDINS, "submitted")))
+            ids |= who_handed_in(self.course, lesson)
         for id_ in sorted(ids - self.term.withdrawn):
             yield [self.of(Record(self.course, id_, lesson)) for lesson in self.course.lessons]
 

@@ -77,7 +77,7 @@ class Students:
                 raise _doubt(new, [merged[new.id]])
             merged[new.id] = new
         if absent := [s for id_, s in self.by_id.items() if id_ not in merged]:
-            listed = ", ".join(f"{s.id} {s.name}".strip() for s in absent[:10])
+            listed = ", ".join(s.label for s in absent[:10])
             listed += " …" * (len(absent) > 10)
             remarks.append(
                 tr(
@@ -167,7 +167,7 @@ def _for_formgrader(student: Student) -> tuple[str, str]:
 
 
 def _doubt(new: Student, others: list[Student]) -> InputError:
-    listed = ", ".join(f"{other.id} {other.name}".strip() for other in others)
+    listed = ", ".join(other.label for other in others)
     return InputError(
         tr(
             f"The roster's {new.id} {new.name} shares a key with {listed}, who may be someone "

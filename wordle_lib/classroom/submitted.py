@@ -22,7 +22,7 @@ def was_changed(record: Record) -> bool:
         return False
     files, entry = entry_for(record, _folder(record))  # a copy of the class changes the dates
     times = [None, *map(record.time_of, record.entries)]
-    return not (record.has(files, entry) and record.time_of(entry) in times)
+    return not (record.arrivals_of(files, entry) and record.time_of(entry) in times)
 
 
 def entry_for(record: Record, folder: Path) -> tuple[dict[str, bytes], Entry]:
@@ -59,8 +59,8 @@ def adopt(record: Record) -> None:
 def show(record: Record) -> None:
     """Make submitted/ hold the hand-in that counts, with its time in UTC."""
     adopt(record)
-    with_files = [w for w in record.works() if notebooks_in(record.path(w.entry))]
-    if not (work := record.counting() or (with_files[-1] if with_files else None)):
+    with_files = (w for w in reversed(record.works()) if notebooks_in(record.path(w.entry)))
+    if not (work := record.counting() or next(with_files, None)):
         return
     folder, showing = _folder(record), [work.entry.number, str(work.time)]
     if _remembered(record) == {"listing": _listing(record), "showing": showing}:

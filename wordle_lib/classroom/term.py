@@ -11,7 +11,7 @@ from wordle_lib.classroom.course import Course
 from wordle_lib.classroom.sources import source_of
 from wordle_lib.classroom.students import Students
 from wordle_lib.classroom.times import in_utc
-from wordle_lib.content import find_lesson, lesson_names, source_path
+from wordle_lib.content import find_lesson, source_path
 from wordle_lib.errors import InputError
 from wordle_lib.files import read_text
 from wordle_lib.language import tr
@@ -77,7 +77,7 @@ def read_term(course: Course, students: Students) -> Term:
 
 
 def _term(rules: dict[str, Any], course: Course, students: Students) -> Term:
-    term, known = Term(), sorted({*lesson_names(), *course.lessons})
+    term, known = Term(), course.known_lessons
     _table(rules, TERM, ["late_percent_a_day", "pass_percent", "lessons", "students"])
     for key in rules.keys() & {"late_percent_a_day", "pass_percent"}:
         setattr(term, key, _number(rules[key], key, most=100))

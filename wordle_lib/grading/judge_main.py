@@ -14,7 +14,7 @@ from wordle_lib.grading.channel import Channel, Closed
 from wordle_lib.grading.checker import Checker
 from wordle_lib.grading.execute import execute
 from wordle_lib.grading.handin import CannotGrade
-from wordle_lib.grading.limits import Limits, family
+from wordle_lib.grading.limits import Limits, family, kill_all
 from wordle_lib.language import set_language
 
 
@@ -38,9 +38,7 @@ def _end_with(parent: psutil.Process) -> None:
     """A grader that is killed cannot stop us, so we notice, and take the student's code along."""
     while parent.is_running():
         time.sleep(1)
-    for process in family(os.getpid())[::-1]:
-        with suppress(psutil.Error):
-            process.kill()
+    kill_all(reversed(family(os.getpid())))  # this process last
 
 
 if __name__ == "__main__":

@@ -3,18 +3,16 @@
 import os
 import subprocess
 import sys
-from contextlib import suppress
 from dataclasses import asdict
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Self
 
-import psutil
 from nbformat import NotebookNode, from_dict
 
 from wordle_lib.grading.channel import Channel, Closed
 from wordle_lib.grading.handin import CannotGrade, Note
-from wordle_lib.grading.limits import Limits, family
+from wordle_lib.grading.limits import Limits, family, kill_all
 
 GRADER = 2  # stored with each mark: raise it when the same notebook may now earn another
 
@@ -35,9 +33,7 @@ class Judges:
     def __exit__(self, *_: object) -> None:
         self.closed = True
         for process, channel in self.started:
-            for member in family(process.pid):
-                with suppress(psutil.Error):
-                    member.kill()
+            kill_all(family(process.pid))
             process.wait()
             channel.close()
         self.folder.cleanup()

@@ -99,7 +99,8 @@ def _own_quiz(handin: HandIn, lesson: Lesson) -> tuple[Keys, list[Note]]:
     def asked(keys: Keys) -> dict[str, Key]:
         return {k.name: k for both in keys.values() for k in both if f"{k.wording}\n" in prose}
 
-    known = versions(lesson.name) | {version_of(lesson.keys()): lesson.keys()}
+    current = lesson.keys()
+    known = versions(lesson.name) | {version_of(current): current}
     version = max(known, key=lambda version: (len(asked(known[version])), version in code))
     keys, found = known[version], asked(known[version])
     names = [key.name for key in keys["en"] if key.name not in found]

@@ -12,11 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import psutil
-
 from wordle_lib.grading.channel import Channel, Closed, TooLong
 from wordle_lib.grading.handin import CannotGrade
-from wordle_lib.grading.limits import Allowance, Limits, Watch, family
+from wordle_lib.grading.limits import Allowance, Limits, Watch, family, kill_all
 from wordle_lib.grading.sandbox import sandboxed
 from wordle_lib.language import current_language
 from wordle_lib.teaching.borrowing import Places
@@ -112,9 +110,8 @@ class StudentProcess:
         return Elsewhere(name, partial(self._call, name)) if is_function else _read(data)
 
     def kill(self) -> None:
-        for process in family(self.process.pid) if self.process.poll() is None else []:
-            with suppress(psutil.Error):
-                process.kill()
+        if self.process.poll() is None:
+            kill_all(family(self.process.pid))
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(self.process.pid, signal.SIGKILL)

@@ -52,7 +52,8 @@ def build(root: Path, only: list[str], check: bool = False) -> list[Path]:
 
 def _files(lesson: Lesson, root: Path, check: bool, rerun: bool) -> Iterator[tuple[Path, str]]:
     if lesson.questions:  # first, because the notebook's last cell reads it
-        known = versions(lesson.name, root) | {version_of(lesson.keys()): lesson.keys()}
+        current = lesson.keys()
+        known = versions(lesson.name, root) | {version_of(current): current}
         yield keys_path(lesson.name, root), as_json(known)
     for language in LANGUAGES:
         if lesson.questions:
